@@ -1,0 +1,65 @@
+//! `rules show` and `rules lint`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use ccm_gates::audit::Options;
+use ccm_gates::manifest::Policy;
+use ccm_gates::{Fault, Platform, Severity, cluster_api, kkp};
+
+use crate::output::text::{count, describe_release, inert};
+use crate::output::{self, diagnostic, emit};
+use crate::{Failure, Status, input};
+
+/// Prints the table in force: the user's `own`, or else the built-in one.
+pub fn show(platform: Platform, own: Option<&[u8]>) -> Result<Status, Failure> {
+    let text = match (own, platform) {
+        (Some(bytes), _) => encoding_rs::UTF_8.decode(bytes).0,
+        (None, Platform::Kkp) => kkp::Rules::BUILT_IN.into(),
+        (None, Platform::ClusterApi) => cluster_api::Rules::BUILT_IN.into(),
+    };
+    emit(Status::Fine, |out, _| out.write_all(text.as_bytes()))
+}
+
+pub fn lint(files: &[PathBuf], options: &Options) -> Result<Status, Failure> {
+    let (mut results, mut errors) = (Vec::new(), Vec::new());
+    for path in files {
+        match lint_file(path, options) {
+            Ok(result) => results.push((input::location(path), result)),
+            Err(Failure(more)) => errors.extend(more),
+        }
+    }
+    let has_found = results.iter().any(|(_, (lints, _))| !lints.is_empty());
+    let status = emit(Status::new(has_found, &errors), |out, palette| {
+        for (location, (lints, release)) in results {
+            let verdict =
+                if lints.is_empty() { "clean".into() } else { count(lints.len(), "warning") };
+            for lint in lints {
+                write!(out, "{}", diagnostic(palette, Severity::Warning, &location.error(lint)))?;
+            }
+            let release =
+                release.map(|it| format!(", under {}", describe_release(it))).unwrap_or_default();
+            writeln!(out, "{}: {verdict}{release}", inert(&location.to_string()))?;
+        }
+        Ok(())
+    });
+    output::complain(&errors);
+    status
+}
+
+/// The lints, and for a configuration the release that they hold for.
+fn lint_file(
+    path: &Path,
+    options: &Options,
+) -> Result<(Vec<Fault>, Option<kkp::Release>), Failure> {
+    Ok(match input::policy(path)?.0 {
+        Policy::KkpRules(rules) => (rules.table().lint().to_vec(), None),
+        Policy::ClusterApiRules(rules) => (rules.table().lint().to_vec(), None),
+        Policy::Configuration(configuration) => {
+            let release = options.release.map_or_else(|| configuration.release(), Ok);
+            let release = release.map_err(|error| input::failure(path, error))?;
+            let lints = configuration.lint(options.kkp_rules().clone(), release);
+            (lints.map_err(|error| input::failure(path, error))?, Some(release))
+        }
+    })
+}

@@ -1,0 +1,96 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+/// One thing wrong with an input. The message never holds a value that could be a credential.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+#[non_exhaustive]
+pub struct Fault {
+    /// The line, counted from 1, where there is one.
+    pub line: Option<usize>,
+    /// What is wrong, and often how to mend it.
+    pub message: String,
+}
+
+impl Fault {
+    /// A fault that has no line.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { line: None, message: message.into() }
+    }
+
+    /// Places the fault. Line 0 is no line.
+    pub(crate) fn at(self, line: usize) -> Self {
+        Self { line: (line > 0).then_some(line), ..self }
+    }
+
+    /// Names the object or rule that the fault is in.
+    pub(crate) fn within(self, context: impl fmt::Display) -> Self {
+        Self { message: format!("{context}: {}", self.message), ..self }
+    }
+}
+
+/// Every fault of an input, in the order of their lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Faults(Vec<Fault>);
+
+impl Faults {
+    pub(crate) fn push(&mut self, fault: Fault) {
+        self.0.push(fault);
+    }
+
+    /// Records a failure, so that reading can go on to find the next one.
+    pub(crate) fn keep<T>(&mut self, result: Result<T, impl Into<Self>>) -> Option<T> {
+        result.map_err(|faults| self.0.extend(faults.into())).ok()
+    }
+
+    /// The value, unless a fault was recorded on the way to it.
+    pub(crate) fn or<T>(mut self, value: Option<T>) -> Result<T, Self> {
+        self.0.sort_by_key(|fault| fault.line);
+        value.filter(|_| self.0.is_empty()).ok_or(self)
+    }
+
+    /// Every value, or every fault.
+    pub(crate) fn gather<T, E: Into<Self>, C: FromIterator<T>>(
+        results: impl IntoIterator<Item = Result<T, E>>,
+    ) -> Result<C, Self> {
+        let mut faults = Self::default();
+        let values = results.into_iter().filter_map(|result| faults.keep(result)).collect();
+        faults.or(Some(values))
+    }
+
+    pub(crate) fn within(self, context: impl fmt::Display) -> Self {
+        Self(self.into_iter().map(|fault| fault.within(&context)).collect())
+    }
+}
+
+impl From<Fault> for Faults {
+    fn from(fault: Fault) -> Self {
+        Self(vec![fault])
+    }
+}
+
+impl std::ops::Deref for Faults {
+    type Target = [Fault];
+
+    fn deref(&self) -> &[Fault] {
+        &self.0
+    }
+}
+
+impl IntoIterator for Faults {
+    type Item = Fault;
+    type IntoIter = std::vec::IntoIter<Fault>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl fmt::Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Faults {}

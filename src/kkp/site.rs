@@ -1,0 +1,103 @@
+//! Where a cluster runs: its datacenter, and its Seed's defaults.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::{CloudSpec, Cluster, DatacenterSpec, DefaultTemplate, Features, Seed};
+use crate::Fault;
+
+/// What a Seed contributes to a cluster. The default is a site of which nothing is known.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    /// The Seed that defines the datacenter.
+    pub seed: Option<&'a Seed>,
+    /// The cluster's datacenter.
+    pub datacenter: Option<&'a DatacenterSpec>,
+    /// The Seed's default template.
+    pub defaults: Option<&'a DefaultTemplate>,
+}
+
+impl Site<'_> {
+    /// Whether any write to the cluster, even of an annotation, could start the one-way switch:
+    /// the default template turns the feature on, or the Seed or its template is not at hand.
+    pub fn write_may_switch(&self, cluster: &Cluster) -> bool {
+        let is_harmless = match self.defaults {
+            Some(defaults) => !defaults.features.is_external(),
+            None => self.seed.is_some_and(|seed| seed.default_template.is_none()),
+        };
+        !cluster.spec.features.is_external() && !is_harmless
+    }
+
+    pub(super) fn default_features(&self) -> Features {
+        self.defaults.map(|defaults| defaults.features).unwrap_or_default()
+    }
+}
+
+impl<'a> From<&'a DatacenterSpec> for Site<'a> {
+    fn from(datacenter: &'a DatacenterSpec) -> Self {
+        Self { datacenter: Some(datacenter), ..Self::default() }
+    }
+}
+
+/// The datacenters of some Seeds, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Sites<'a>(HashMap<&'a str, Result<Site<'a>, String>>);
+
+impl<'a> Sites<'a> {
+    /// Indexes the Seeds. Each finds its default template among `templates`.
+    pub fn new(
+        seeds: impl IntoIterator<Item = &'a Seed>,
+        templates: impl IntoIterator<Item = &'a DefaultTemplate>,
+    ) -> Self {
+        let templates: HashMap<_, _> = templates.into_iter().map(|it| (&it.name, it)).collect();
+        let mut sites = HashMap::<_, Result<Site, String>>::new();
+        for seed in seeds {
+            let defaults = seed.default_template.as_ref().and_then(|it| templates.get(it)).copied();
+            for (name, datacenter) in &seed.datacenters {
+                let site = match &datacenter.spec {
+                    Ok(spec) => Ok(Site { seed: Some(seed), datacenter: Some(spec), defaults }),
+                    Err(fault) => {
+                        Err(format!("is faulty in Seed `{}`: {}", seed.name, fault.message))
+                    }
+                };
+                match sites.entry(name.as_str()) {
+                    Entry::Vacant(entry) => drop(entry.insert(site)),
+                    Entry::Occupied(mut entry) => {
+                        if let Ok(first) = entry.get()
+                            && !site.is_ok_and(|it| {
+                                it.datacenter == first.datacenter && it.defaults == first.defaults
+                            })
+                        {
+                            let first = first.seed.map_or("", |first| &first.name);
+                            let seeds = format!("the Seeds `{first}` and `{}`", seed.name);
+                            *entry.get_mut() = Err(format!("is defined differently by {seeds}"));
+                        }
+                    }
+                }
+            }
+        }
+        Self(sites)
+    }
+
+    /// The site of a cluster. One whose datacenter no Seed defines gets the empty site.
+    ///
+    /// # Errors
+    /// If the datacenter is faulty, of another provider, or defined twice and differently.
+    pub fn of(&self, cloud: &CloudSpec) -> Result<Site<'a>, Fault> {
+        let name = &cloud.datacenter;
+        let fault =
+            |problem: &str| Fault::new(format!("`spec.cloud.dc`: datacenter `{name}` {problem}"));
+        match self.0.get(name.as_str()) {
+            None => Ok(Site::default()),
+            Some(Err(problem)) => Err(fault(problem)),
+            Some(Ok(site)) => match site.datacenter.map(|datacenter| datacenter.provider) {
+                Some(other) if other != cloud.provider => Err(fault(&format!(
+                    "is for {other}, but the cluster is for {}",
+                    cloud.provider
+                ))),
+                _ => Ok(*site),
+            },
+        }
+    }
+}

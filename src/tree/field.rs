@@ -1,0 +1,238 @@
+//! Typed access to a tree, with faults that name the field.
+
+use std::collections::HashSet;
+use std::fmt::{Display, Write};
+use std::str::FromStr;
+
+use serde::de::{DeserializeSeed, Deserializer, Error};
+
+use super::build::{Build, Shape};
+use super::text::{Cursor, Span};
+use super::{Node, Value};
+use crate::name::right_case;
+use crate::{Fault, Faults, UnknownName};
+
+/// Deeper than any field that we read.
+const TRAIL: usize = 12;
+
+/// A node, and the way to it. Paths are dotted, and null counts as absent.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    pub node: &'a Node,
+    root: &'a Node,
+    /// Child indices from the root: cheap to carry, and spelled out only for a fault.
+    trail: [u32; TRAIL],
+    depth: usize,
+}
+
+/// Implements `Deserialize` through the reader that manifests go through.
+pub(crate) fn deserialize_with<'de, D: Deserializer<'de>, T, E: Display>(
+    deserializer: D,
+    shape: Shape,
+    read: impl FnOnce(Field) -> Result<T, E>,
+) -> Result<T, D::Error> {
+    let cursor = &Cursor::new(Span { text: "", first_line: 0 }, false);
+    read(Build { shape, cursor }.deserialize(deserializer)?.field()).map_err(Error::custom)
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn root(node: &'a Node) -> Self {
+        Self { node, root: node, trail: [0; TRAIL], depth: 0 }
+    }
+
+    fn step(mut self, index: usize, node: &'a Node) -> Self {
+        if let Some(slot) = self.trail.get_mut(self.depth) {
+            *slot = index as u32;
+            self.depth += 1;
+        }
+        Self { node, ..self }
+    }
+
+    /// The field's path, such as `spec.versions.updates[2].to`.
+    pub fn path(self) -> String {
+        let (mut path, mut node) = (String::new(), self.root);
+        for index in self.trail[..self.depth].iter().map(|&index| index as usize) {
+            if let Some((key, child)) = node.entries().get(index) {
+                let _ = write!(path, "{}{key}", if path.is_empty() { "" } else { "." });
+                node = child;
+            } else if let Some(item) = node.items().get(index) {
+                let _ = write!(path, "[{index}]");
+                node = item;
+            }
+        }
+        path
+    }
+
+    pub fn fault(self, problem: impl Display) -> Fault {
+        let fault = Fault::new(problem.to_string()).at(self.node.line);
+        if self.depth == 0 { fault } else { fault.within(format_args!("`{}`", self.path())) }
+    }
+
+    fn mistyped(self, expected: &str, fix: &str) -> Fault {
+        let found = match self.node.value {
+            Value::Null => "null",
+            Value::Flag(_) => "a boolean",
+            Value::Number { .. } => "a number",
+            Value::Text(_) => "a string",
+            Value::List(_) => "a list",
+            Value::Map(_) => "a mapping",
+        };
+        self.fault(format_args!("expected {expected}, found {found}{fix}"))
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self.node.value, Value::Null)
+    }
+
+    /// The value of `key`, even a null one. The key in another case is a fault.
+    pub fn key(self, key: &str) -> Result<Option<Self>, Fault> {
+        let mut wrong_case = None;
+        for (index, (name, node)) in self.map()?.iter().enumerate().rev() {
+            if name.eq_ignore_ascii_case(key) {
+                if name == key {
+                    return Ok(Some(self.step(index, node)));
+                }
+                wrong_case = Some(self.step(index, node));
+            }
+        }
+        wrong_case.map_or(Ok(None), |field| Err(field.misspelled(key)))
+    }
+
+    fn map(self) -> Result<&'a [(compact_str::CompactString, Node)], Fault> {
+        match self.node.value {
+            Value::Map(_) | Value::Null => Ok(self.node.entries()),
+            _ => Err(self.mistyped("a mapping", "")),
+        }
+    }
+
+    pub fn get(mut self, path: &str) -> Result<Option<Self>, Fault> {
+        for key in path.split(['.']) {
+            match self.key(key)? {
+                Some(field) if !field.is_null() => self = field,
+                _ => return Ok(None),
+            }
+        }
+        Ok(Some(self))
+    }
+
+    pub fn require(self, path: &str) -> Result<Self, Fault> {
+        self.get(path)?.ok_or_else(|| self.missing(path))
+    }
+
+    pub fn missing(self, path: &str) -> Fault {
+        self.fault(format_args!("`{path}` is missing"))
+    }
+
+    pub fn text(self) -> Result<&'a str, Fault> {
+        match &self.node.value {
+            Value::Text(text) => Ok(text),
+            Value::Number { .. } | Value::Flag(_) => {
+                Err(self.mistyped("a string", "; put it in quotes"))
+            }
+            _ => Err(self.mistyped("a string", "")),
+        }
+    }
+
+    pub fn flag(self) -> Result<bool, Fault> {
+        match self.node.value {
+            Value::Flag(flag) => Ok(flag),
+            Value::Text(_) => Err(self.mistyped("true or false", "; write it without quotes")),
+            _ => Err(self.mistyped("true or false", "")),
+        }
+    }
+
+    pub fn parse<T: FromStr<Err: Display>>(self) -> Result<T, Fault> {
+        let text = self.text()?;
+        text.parse().map_err(|error| match text {
+            _ if text.contains("{{") || text.contains("${") => {
+                self.fault("this is a placeholder; render the template first")
+            }
+            _ if is_harmless(text) => self.fault(format_args!("found `{text}`: {error}")),
+            _ => self.fault(error),
+        })
+    }
+
+    pub fn items(self) -> Result<impl Iterator<Item = Self> + use<'a>, Fault> {
+        match self.node.value {
+            Value::List(_) | Value::Null => {
+                Ok(self.node.items().iter().enumerate().map(move |(at, node)| self.step(at, node)))
+            }
+            _ => Err(self.mistyped("a list", "")),
+        }
+    }
+
+    pub fn entries(self) -> Result<impl Iterator<Item = (&'a str, Self)> + use<'a>, Fault> {
+        let entries = self.map()?.iter().enumerate();
+        Ok(entries.map(move |(index, (key, node))| (key.as_str(), self.step(index, node))))
+    }
+
+    /// The text at `path`, or the empty one: Go does not tell them apart.
+    pub fn text_at(self, path: &str) -> Result<&'a str, Fault> {
+        self.get(path)?.map_or(Ok(""), Self::text)
+    }
+
+    pub fn flag_at(self, path: &str) -> Result<Option<bool>, Fault> {
+        self.get(path)?.map(Self::flag).transpose()
+    }
+
+    /// The value at `path`, unless it is absent or empty.
+    pub fn parse_at<T: FromStr<Err: Display>>(self, path: &str) -> Result<Option<T>, Fault> {
+        self.get(path)?.filter(|field| field.node.text() != Some("")).map(Self::parse).transpose()
+    }
+
+    pub fn items_at(self, path: &str) -> Result<impl Iterator<Item = Self> + use<'a>, Fault> {
+        Ok(self.get(path)?.map(Self::items).transpose()?.into_iter().flatten())
+    }
+
+    /// The name of the Kubernetes object that this is, or the empty one.
+    pub fn object_name(self) -> Result<&'a str, Fault> {
+        match self.text_at("metadata.name")? {
+            "" => self.text_at("metadata.generateName"),
+            name => Ok(name),
+        }
+    }
+
+    /// The text, unless it is one of the `known` ones in another case.
+    pub fn cased(self, known: &[&str]) -> Result<&'a str, Fault> {
+        let text = self.text()?;
+        right_case(text, known).map_or(Ok(text), |right| Err(self.misspelled(right)))
+    }
+
+    pub fn misspelled(self, right: &str) -> Fault {
+        self.fault(format_args!("it is spelled `{right}`"))
+    }
+
+    /// Reads every item of the list at `path`, and gives all their faults at once.
+    pub fn each_at<T, E: Into<Faults>, C: FromIterator<T>>(
+        self,
+        path: &str,
+        read: impl FnMut(Self) -> Result<T, E>,
+    ) -> Result<C, Faults> {
+        Faults::gather(self.items_at(path)?.map(read))
+    }
+
+    /// Refuses repeated keys, and any that is not among the `known` ones, if those are given.
+    pub fn check_keys(self, what: &'static str, known: Option<&[&str]>) -> Result<(), Faults> {
+        let mut seen = HashSet::new();
+        Faults::gather(self.entries()?.map(|(key, field)| match known {
+            Some(known) if !known.contains(&key) => {
+                Err(field.fault(UnknownName::new(what, key, known)))
+            }
+            _ if !seen.insert(key) => Err(field.fault(format_args!("duplicate {what}"))),
+            _ => Ok(()),
+        }))
+    }
+
+    pub fn only(self, keys: &[&str]) -> Result<(), Faults> {
+        self.check_keys("key", Some(keys))
+    }
+}
+
+/// Whether a faulty value is plainly no credential: a short word, or a would-be version range.
+fn is_harmless(text: &str) -> bool {
+    let is_word = text.len() <= 10 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_range = text.len() <= 40
+        && text.contains('.')
+        && text.bytes().all(|byte| b"0123456789.vVxX*<>=!~^|&,- ".contains(&byte));
+    is_word || is_range
+}

@@ -1,0 +1,250 @@
+//! Exact sets of versions.
+
+use std::fmt;
+use std::ops::Bound;
+
+use semver::Prerelease;
+use version_ranges::Ranges;
+
+use super::{Numbers, Version};
+
+/// An exact set of versions: equal sets compare equal however they were spelled.
+///
+/// ```
+/// use ccm_gates::Constraint;
+///
+/// let set = |text: &str| text.parse::<Constraint>().map(Constraint::into_set);
+/// assert_eq!(set(">=1.30, <1.33")?, set("1.30.x || ~1.31")?.union(&set("1.32")?));
+/// assert_eq!(set("1.30")?.without(&set("!=1.30.4")?).to_string(), "1.30.4");
+/// # Ok::<(), ccm_gates::ConstraintError>(())
+/// ```
+// Releases and pre-releases lie apart, since most constraints match only the former. Every
+// interval is half-open, and starts at a member or unbounded: that makes the form canonical.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct VersionSet {
+    releases: Ranges<Numbers>,
+    prereleases: Ranges<Version>,
+}
+
+/// How much of a version is held fixed.
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Major,
+    Minor,
+    Patch,
+}
+
+/// A set as text. The dialect cannot name pre-releases without the releases between them, so a
+/// set may need two constraints.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spelling {
+    /// Every version that this constraint matches is in the set.
+    pub constraint: Option<String>,
+    /// So are the pre-releases that this one matches.
+    pub prereleases: Option<String>,
+}
+
+const ZERO: Numbers = (0, 0, 0);
+
+impl VersionSet {
+    /// No version.
+    pub fn empty() -> Self {
+        Self { releases: Ranges::empty(), prereleases: Ranges::empty() }
+    }
+
+    /// Every version, pre-releases included.
+    pub fn all() -> Self {
+        Self::empty().complement()
+    }
+
+    /// `version` and everything after it, pre-releases included.
+    pub fn at_least(version: &Version) -> Self {
+        let prereleases = if !version.is_prerelease() {
+            Self::after_line(version, Part::Patch).prereleases
+        } else if *version == first_prerelease(ZERO) {
+            Ranges::full()
+        } else {
+            Ranges::higher_than(Version { build: Default::default(), ..version.clone() })
+        };
+        let releases = match version.numbers {
+            ZERO => Ranges::full(),
+            numbers => Ranges::higher_than(numbers),
+        };
+        Self { releases, prereleases }
+    }
+
+    /// Everything after `version`, pre-releases included.
+    pub fn above(version: &Version) -> Self {
+        // Nothing lies between `rc.1` and `rc.1.0`.
+        match Prerelease::new(&format!("{}.0", version.pre)) {
+            Ok(pre) => Self::at_least(&Version { pre, ..version.clone() }),
+            Err(_) => Self::after_line(version, Part::Patch),
+        }
+    }
+
+    /// Everything after the last version that shares `version`'s numbers up to `part`.
+    pub(super) fn after_line(version: &Version, part: Part) -> Self {
+        next(version.numbers, part).map_or_else(Self::empty, Self::from_first_prerelease)
+    }
+
+    pub(super) fn from_first_prerelease(numbers: Numbers) -> Self {
+        Self::at_least(&first_prerelease(numbers))
+    }
+
+    /// Whether `version` is a member: one binary search.
+    #[inline]
+    pub fn contains(&self, version: &Version) -> bool {
+        if version.is_prerelease() {
+            self.prereleases.contains(version)
+        } else {
+            self.releases.contains(&version.numbers)
+        }
+    }
+
+    /// Whether the set has no member.
+    pub fn is_empty(&self) -> bool {
+        self.releases.is_empty() && self.prereleases.is_empty()
+    }
+
+    /// Whether the sets share no member.
+    pub fn is_disjoint(&self, other: &Self) -> bool {
+        self.releases.is_disjoint(&other.releases)
+            && self.prereleases.is_disjoint(&other.prereleases)
+    }
+
+    /// Whether every member is in `other` too.
+    pub fn is_subset(&self, other: &Self) -> bool {
+        self.releases.subset_of(&other.releases) && self.prereleases.subset_of(&other.prereleases)
+    }
+
+    /// The versions in either set.
+    pub fn union(&self, other: &Self) -> Self {
+        Self {
+            releases: self.releases.union(&other.releases),
+            prereleases: self.prereleases.union(&other.prereleases),
+        }
+    }
+
+    /// The versions in any of `sets`.
+    pub fn union_of(sets: &[&Self]) -> Self {
+        match sets {
+            [] => Self::empty(),
+            [only] => Self::clone(only),
+            // Halving keeps a long list from taking quadratic time.
+            _ => {
+                let (left, right) = sets.split_at(sets.len() / 2);
+                Self::union_of(left).union(&Self::union_of(right))
+            }
+        }
+    }
+
+    /// The versions in both sets.
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self {
+            releases: self.releases.intersection(&other.releases),
+            prereleases: self.prereleases.intersection(&other.prereleases),
+        }
+    }
+
+    /// The versions that are not in the set.
+    pub fn complement(&self) -> Self {
+        Self { releases: self.releases.complement(), prereleases: self.prereleases.complement() }
+    }
+
+    /// The members that are not in `other`.
+    pub fn without(&self, other: &Self) -> Self {
+        self.intersection(&other.complement())
+    }
+
+    /// The members that are not pre-releases.
+    pub fn releases(&self) -> Self {
+        Self { releases: self.releases.clone(), prereleases: Ranges::empty() }
+    }
+
+    /// Some member: a release from 1.0.0 on, where there is one.
+    pub fn example(&self) -> Option<Version> {
+        let plausible = self.releases.intersection(&Ranges::higher_than((1, 0, 0)));
+        let release = intervals(&plausible, ZERO).chain(intervals(&self.releases, ZERO)).next();
+        release.map(|(start, _)| Version::release(start)).or_else(|| {
+            intervals(&self.prereleases, first_prerelease(ZERO)).next().map(|(start, _)| start)
+        })
+    }
+
+    /// How many intervals the set has: the cost of an operation on it.
+    pub(crate) fn interval_count(&self) -> usize {
+        self.releases.iter().count() + self.prereleases.iter().count()
+    }
+
+    /// The set as constraints that parse back to it.
+    pub fn spelling(&self) -> Spelling {
+        let (mut whole, mut spans, mut prereleases) = (Vec::new(), Vec::new(), Vec::new());
+        for (start, end) in intervals(&self.prereleases, first_prerelease(ZERO)) {
+            // `<1.2.3` ends the same pre-releases as `<1.2.4-0`, but leaves 1.2.3 out.
+            let end = end.map(|end| match end.numbers {
+                (major, minor, patch @ 1..) if end.pre.as_str() == "0" => {
+                    Version::new(major, minor, patch - 1)
+                }
+                _ => end,
+            });
+            let beyond = end.as_ref().map_or_else(Self::empty, Self::at_least);
+            let span = Self::at_least(&start).without(&beyond);
+            let text = end.map_or(format!(">={start}"), |end| format!(">={start}, <{end}"));
+            if span.is_subset(self) {
+                whole.push(text);
+                spans.push(span);
+            } else {
+                prereleases.push(text);
+            }
+        }
+        let rest = self.without(&Self::union_of(&spans.iter().collect::<Vec<_>>()));
+        whole.extend(intervals(&rest.releases, ZERO).map(spell_releases));
+        let join = |groups: Vec<String>| (!groups.is_empty()).then(|| groups.join(" || "));
+        Spelling { constraint: join(whole), prereleases: join(prereleases) }
+    }
+}
+
+fn spell_releases((start, end): (Numbers, Option<Numbers>)) -> String {
+    let first = Version::release(start);
+    match end.map(Version::release) {
+        None if start == ZERO => "*".into(),
+        None => format!(">={first}"),
+        Some(_) if end == next(start, Part::Patch) => first.to_string(),
+        Some(end) if start == ZERO => format!("<{end}"),
+        Some(end) => format!(">={first}, <{end}"),
+    }
+}
+
+fn intervals<T: Clone + Ord>(ranges: &Ranges<T>, least: T) -> impl Iterator<Item = (T, Option<T>)> {
+    let point = |bound: &Bound<T>| match bound {
+        Bound::Included(point) | Bound::Excluded(point) => Some(point.clone()),
+        Bound::Unbounded => None,
+    };
+    ranges.iter().map(move |(start, end)| (point(start).unwrap_or(least.clone()), point(end)))
+}
+
+fn first_prerelease(numbers: Numbers) -> Version {
+    Version { pre: Prerelease::new("0").unwrap_or_default(), ..Version::release(numbers) }
+}
+
+/// Counts `part` up, carrying on overflow.
+fn next((major, minor, patch): Numbers, part: Part) -> Option<Numbers> {
+    let next_major = || Some((major.checked_add(1)?, 0, 0));
+    let next_minor = || minor.checked_add(1).map(|minor| (major, minor, 0)).or_else(next_major);
+    match part {
+        Part::Major => next_major(),
+        Part::Minor => next_minor(),
+        Part::Patch => patch.checked_add(1).map(|patch| (major, minor, patch)).or_else(next_minor),
+    }
+}
+
+impl fmt::Display for VersionSet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Spelling { constraint, prereleases } = self.spelling();
+        match (constraint, prereleases) {
+            (None, None) => f.write_str("<0.0.0"),
+            (Some(constraint), None) => f.write_str(&constraint),
+            (None, Some(pre)) => write!(f, "pre-releases {pre}"),
+            (Some(constraint), Some(pre)) => write!(f, "{constraint} or pre-releases {pre}"),
+        }
+    }
+}
