@@ -86,7 +86,7 @@ impl<'o> Index<'o> {
         if found.iter().any(is_near) {
             found.retain(|it| is_near(it) || !self.self_contained.contains(&it.location.source));
         }
-        if found.iter().any(|it| it.namespace == namespace) {
+        if !is_loose(namespace) && found.iter().any(|it| it.namespace == namespace) {
             found.retain(|it| it.namespace == namespace);
         }
         found

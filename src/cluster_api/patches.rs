@@ -44,7 +44,7 @@ impl Patches<'_> {
                 }
                 for operation in definition.items_at("jsonPatches")? {
                     if touches(operation.name_at("path")?, path, &matters) {
-                        return unknown(format!("may change the arguments or flag in {template}"));
+                        return unknown(format!("may overwrite the field in {template}"));
                     }
                 }
             }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ccm_gates::audit::{Answers, ClusterReport, Report, Reported, Subject};
 use ccm_gates::kkp::{self, MigrationStatus, Step, Verdict};
-use ccm_gates::{Answer, Decision, Location, Severity, cluster_api};
+use ccm_gates::{Answer, Decision, Location, Severity, Source, cluster_api};
 use indexmap::IndexMap;
 
 use super::text::{BAD, Cell, DIM, DOUBTFUL, GOOD, Grid, count, describe_release};
@@ -27,17 +27,10 @@ pub struct Group<'a> {
 pub fn sections<'a>(report: &'a Report, target: Option<&str>) -> Vec<Section<'a>> {
     let header = ["NAME", "DISPLAY", "PROVIDER", "VERSION", "CCM", "MIGR", "FLAG", "OTC", "STATUS"];
     let header = header.map(String::from).into_iter().chain(target.map(|it| format!("TO {it}")));
-    let mut kkp = Grid { elastic: Some(1), ..Grid::new(header) };
-    let mut cluster_api = Grid::new([
-        "NAME",
-        "KIND",
-        "PROVIDER",
-        "VERSION",
-        "MANAGED",
-        "LB SERVICE",
-        "STARTS",
-        "FAILS FROM",
-    ]);
+    let mut kkp = Grid::new(header);
+    let mut cluster_api =
+        Grid::new(["NAME", "SOURCE", "PROVIDER", "VERSION", "MANAGED", "LB", "STARTS", "FAILS"]);
+    (kkp.elastic, cluster_api.elastic) = (Some(1), Some(1));
     let mut has_new = false;
 
     for ClusterReport { subject, answers, .. } in &report.clusters {
@@ -63,11 +56,7 @@ pub fn sections<'a>(report: &'a Report, target: Option<&str>) -> Vec<Section<'a>
                 kkp.rows.push(row);
             }
             Answers::ClusterApi { cluster, assessment } => {
-                let namespace = &cluster.object.namespace;
-                if !namespace.is_empty() && !namespace.contains('$') {
-                    row[0] = Cell::plain(format!("{namespace}/{}", subject.name));
-                }
-                row[1] = Cell::plain(subject.kind);
+                (row[0], row[1]) = identify(cluster.object);
                 if let Some(starts) = row.last_mut()
                     && assessment.gate(cluster_api::Gate::Starts).is_no()
                 {
@@ -96,9 +85,28 @@ pub fn sections<'a>(report: &'a Report, target: Option<&str>) -> Vec<Section<'a>
     let cluster_api = (cluster_api.rows.len() > 1).then(|| Section {
         title: target.map_or("Cluster API".into(), |target| format!("Cluster API, at {target}")),
         grid: cluster_api,
-        legend: "FAILS FROM: the first minor at which a cloud flag is fatal. ?: unknown.".into(),
+        legend:
+            "LB: load-balancer-service. FAILS: from this minor on. ?: unknown. *: a ClusterClass."
+                .into(),
     });
     kkp.into_iter().chain(cluster_api).collect()
+}
+
+/// Raw templates all have the same name, so the file tells them apart.
+fn identify(object: &cluster_api::Object) -> (Cell<'_>, Cell<'_>) {
+    let cluster_api::Object { kind, name, namespace, location, .. } = object;
+    let namespace = if namespace.is_empty() || name.contains('$') {
+        String::new()
+    } else {
+        format!("{namespace}/")
+    };
+    let source = match &location.source {
+        Source::File(file) => file.rsplit(['/', '\\']).next().unwrap_or_default(),
+        Source::Context(context) => context,
+        Source::None => "",
+    };
+    let mark = if kind == "Cluster" { "" } else { "*" };
+    (Cell::plain(format!("{namespace}{name}{mark}")), Cell::plain(source))
 }
 
 fn verdict(assessment: &kkp::Assessment) -> Option<Verdict> {
