@@ -1,0 +1,92 @@
+//! What the webhook call says of creations and updates.
+
+use ccm_gates::kkp::{Admission, Cluster, DefaultTemplate, Seed, Site, Sites};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::support::engine;
+use crate::support::objects::{
+    Edit, cluster, default_template, external, in_datacenter, new_cluster, seed,
+};
+
+const FEATURE: &str = "spec.features.externalCloudProvider";
+
+/// The defaults that are added, or the fields that are refused.
+fn admit(old: Option<&Value>, new: &Value, defaults: Value) -> Result<Value, Vec<&'static str>> {
+    let [old, new] = [old, Some(new)].map(|it| it.map(|it| Cluster::deserialize(it).unwrap()));
+    let (seed, new) = (Seed::deserialize(seed()).unwrap(), new.unwrap());
+    let defaults = DefaultTemplate::deserialize(default_template(defaults)).unwrap();
+    let site = Sites::new([&seed], [&defaults]).of(&new.spec.cloud).unwrap();
+    match engine("2.26").admit(old.as_ref(), &new, site) {
+        Admission::Accepted(patch) => Ok(patch.to_json()),
+        Admission::Refused(refusals) => Err(refusals.iter().map(|it| it.field).collect()),
+        Admission::Unknown(lack) => panic!("it lacks {lack}"),
+    }
+}
+
+fn update(old: Value, change: Value) -> Result<Value, Vec<&'static str>> {
+    admit(Some(&old), &old.clone().with(change), json!({}))
+}
+
+#[test]
+fn a_cluster_and_a_template_get_the_same_defaults() {
+    for kind in ["Cluster", "ClusterTemplate"] {
+        let new = new_cluster("aws", "1.30.5").with(json!({ "kind": kind }));
+        assert_eq!(admit(None, &new, json!({})), Ok(external()));
+    }
+}
+
+#[test]
+fn a_creation_gets_every_refusal_at_once() {
+    let new = new_cluster("hetzner", "1.30.1").with(external());
+    assert_eq!(admit(None, &new, json!({})), Err(vec![FEATURE, "spec.version"]));
+}
+
+#[test]
+fn the_default_template_fills_an_empty_version_and_a_false_feature() {
+    let off = json!({ "spec": { "features": { "externalCloudProvider": false } } });
+    let new = new_cluster("aws", "").with(off);
+    let defaults = json!({ "version": "1.30.5", "features": { "externalCloudProvider": true } });
+    let filled = external().with(json!({ "spec": { "version": "1.30.5" } }));
+    assert_eq!(admit(None, &new, defaults), Ok(filled));
+    assert_eq!(admit(None, &new, json!({})), Err(vec!["spec.version"]));
+}
+
+#[test]
+fn the_default_template_switches_a_cluster_on_any_write() {
+    let (old, defaults) = (cluster("azure", "1.28.2"), external()["spec"].clone());
+    let patch = admit(Some(&old), &old, defaults).unwrap();
+    assert_eq!(patch["metadata"]["annotations"].as_object().unwrap().len(), 2);
+}
+
+#[test]
+fn the_switch_turns_octavia_on_for_openstack() {
+    let patch = update(cluster("openstack", "1.28.2"), external()).unwrap();
+    assert_eq!(patch["spec"], json!({ "cloud": { "openstack": { "useOctavia": true } } }));
+}
+
+#[test]
+fn any_write_names_a_kubevirt_cluster() {
+    let named = json!({ "spec": { "features": { "ccmClusterName": true } } });
+    assert_eq!(update(cluster("kubevirt", "1.28.2"), json!({})), Ok(named));
+}
+
+#[test]
+fn an_update_is_refused_where_kkp_refuses_it() {
+    let to = |version| json!({ "spec": { "version": version } });
+    let on_ccm = || cluster("aws", "1.29.4").with(external());
+    assert_eq!(update(on_ccm(), to("1.29.0")), Ok(json!({})));
+    assert_eq!(update(on_ccm(), to("1.31.1")), Err(vec!["spec.version"]));
+    assert_eq!(update(cluster("azure", "1.28.2"), to("1.29.0")), Err(vec!["spec.version"]));
+    assert_eq!(update(on_ccm(), json!({ "spec": { "features": null } })), Err(vec![FEATURE]));
+
+    let frozen = cluster("openstack", "1.29.4").with(external()).with(in_datacenter("otc"));
+    assert_eq!(update(frozen, json!({})), Err(vec![FEATURE]));
+}
+
+#[test]
+fn without_its_datacenter_an_openstack_cluster_is_neither_accepted_nor_refused() {
+    let new = Cluster::deserialize(new_cluster("openstack", "1.30.5")).unwrap();
+    let admission = engine("2.26").admit(None, &new, Site::default());
+    assert!(matches!(admission, Admission::Unknown(lack) if lack.contains("authURL")));
+}

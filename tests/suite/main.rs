@@ -1,0 +1,21 @@
+//! The library and the binary, tried from outside. One program, so that it links only once.
+
+mod admission;
+mod analysis;
+mod bad_input;
+mod cluster_api;
+mod commands;
+mod conformance;
+mod cutting;
+mod docs;
+mod findings;
+mod formats;
+mod gates;
+mod installation;
+mod live;
+mod routes;
+mod saved_input;
+mod support;
+mod tables;
+mod untrusted_text;
+mod versions;
