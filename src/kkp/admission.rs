@@ -7,7 +7,7 @@ use super::{
     Cluster, ClusterKind, Engine, Feature, Features, Gate, MigrationAnnotations, Operation, Patch,
     Site, Situation,
 };
-use crate::Version;
+use crate::{Provider, Version};
 
 const VERSION: &str = "spec.version";
 const FEATURE: &str = "spec.features.externalCloudProvider";
@@ -73,6 +73,17 @@ impl Engine {
         }
     }
 
+    /// Whether any write to the cluster, even of an annotation, could make KKP turn a feature on.
+    ///
+    /// A default template can start the one-way switch, so an in-tree cluster whose Seed or
+    /// template is not at hand counts too.
+    pub fn write_may_change_spec(&self, cluster: &Cluster, site: Site) -> bool {
+        let own = cluster.spec.features;
+        let next = self.update_features(cluster.spec.cloud.provider, own, site.default_features());
+        let may_switch = !own.is_external() && !site.knows_defaults();
+        may_switch || next.iter().any(|(feature, on)| on && !own.is_on(feature))
+    }
+
     /// Everything that the stored object will have, or every refusal.
     pub(super) fn admit_in(
         &self,
@@ -130,11 +141,15 @@ impl Engine {
         )
     }
 
+    /// What every update does to the features.
+    fn update_features(&self, provider: Provider, own: Features, defaults: Features) -> Features {
+        let is_forced = self.rules.force_cluster_name.contains(provider);
+        own.filled_from(defaults).turn_on_if(Feature::CcmClusterName, is_forced)
+    }
+
     fn default_update(&self, world: &Situation, was_external: bool) -> Patch {
         let (rules, provider) = (&self.rules, world.provider);
-        let features = world.features.filled_from(world.default_features);
-        let features = features
-            .turn_on_if(Feature::CcmClusterName, rules.force_cluster_name.contains(provider));
+        let features = self.update_features(provider, world.features, world.default_features);
         if was_external || !features.is_external() {
             return Patch { features, ..Patch::default() };
         }

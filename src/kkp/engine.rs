@@ -23,7 +23,7 @@ use crate::{AuthUrl, Decision, Fact, Provider, TooLarge, Version};
 /// assert_eq!(decision.rule(), Some("hetzner-needs-network"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Engine {
     pub(super) rules: Arc<Rules>,
     pub(super) release: Release,

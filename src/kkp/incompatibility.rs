@@ -76,7 +76,7 @@ impl fmt::Display for Incompatibility {
 }
 
 /// For every query, the versions that some entry hits.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Hits(Vec<[[VersionSet; 3]; 3]>);
 
 impl Hits {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::{CloudSpec, Cluster, DatacenterSpec, DefaultTemplate, Features, Seed};
+use super::{CloudSpec, DatacenterSpec, DefaultTemplate, Features, Seed};
 use crate::Fault;
 
 /// What a Seed contributes to a cluster. The default is a site of which nothing is known.
@@ -19,14 +19,9 @@ pub struct Site<'a> {
 }
 
 impl Site<'_> {
-    /// Whether any write to the cluster, even of an annotation, could start the one-way switch:
-    /// the default template turns the feature on, or the Seed or its template is not at hand.
-    pub fn write_may_switch(&self, cluster: &Cluster) -> bool {
-        let is_harmless = match self.defaults {
-            Some(defaults) => !defaults.features.is_external(),
-            None => self.seed.is_some_and(|seed| seed.default_template.is_none()),
-        };
-        !cluster.spec.features.is_external() && !is_harmless
+    /// Whether the Seed is at hand, and its default template too if it names one.
+    pub(super) fn knows_defaults(&self) -> bool {
+        self.defaults.is_some() || self.seed.is_some_and(|seed| seed.default_template.is_none())
     }
 
     pub(super) fn default_features(&self) -> Features {

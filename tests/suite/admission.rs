@@ -90,3 +90,21 @@ fn without_its_datacenter_an_openstack_cluster_is_neither_accepted_nor_refused()
     let admission = engine("2.26").admit(None, &new, Site::default());
     assert!(matches!(admission, Admission::Unknown(lack) if lack.contains("authURL")));
 }
+
+#[test]
+fn a_write_is_harmless_only_if_it_turns_no_feature_on() {
+    let seed = Seed::deserialize(seed()).unwrap();
+    let may_change = |object: Value, defaults: Option<Value>| {
+        let cluster = Cluster::deserialize(object).unwrap();
+        let defaults =
+            defaults.map(|it| DefaultTemplate::deserialize(default_template(it)).unwrap());
+        let site = Sites::new([&seed], &defaults).of(&cluster.spec.cloud).unwrap();
+        engine("2.26").write_may_change_spec(&cluster, site)
+    };
+    let (in_tree, switching) = (|| cluster("aws", "1.28.2"), || Some(external()["spec"].clone()));
+    assert!(!may_change(in_tree(), Some(json!({}))));
+    assert!(!may_change(in_tree().with(external()), switching()));
+    assert!(may_change(in_tree(), switching()));
+    assert!(may_change(in_tree(), None));
+    assert!(may_change(cluster("kubevirt", "1.28.2"), Some(json!({}))));
+}
