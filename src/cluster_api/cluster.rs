@@ -1,9 +1,10 @@
 //! One cluster: a Cluster, or a ClusterClass that none uses, with its references followed.
 
 use super::component::{CONTROL_PLANE, JOIN_ARGUMENTS};
-use super::index::{Index, Reference};
+use super::index::Index;
 use super::object::{Halt, Known, View, known};
 use super::patches::{Part, Patches};
+use super::reference::Reference;
 use super::referent::Link;
 use super::rules::Role;
 use super::{Component, Object, Rules};

@@ -1,93 +1,88 @@
-//! References, and the objects that they resolve to.
+//! The objects that a reference resolves to.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::ptr;
 
 use super::Object;
-use super::object::{Halt, View, is_variable};
+use super::object::{Halt, is_variable};
+use super::reference::Reference;
 use crate::Source;
 
-#[derive(Clone, Copy)]
-pub(super) struct Reference<'o> {
-    pub from: &'o Object,
-    /// `apiVersion`, or from v1beta2 on perhaps just `apiGroup`. Empty if neither is given.
-    pub api_version: &'o str,
-    pub kind: &'o str,
-    pub name: &'o str,
-    /// Empty for that of the referring object.
-    pub namespace: &'o str,
-}
-
-impl<'o> Reference<'o> {
-    pub fn new(from: &'o Object, kind: &'o str, name: &'o str) -> Self {
-        Self { from, api_version: "", kind, name, namespace: "" }
-    }
-
-    /// The reference at the first of `paths` that is present.
-    pub fn read(parent: View<'o>, paths: &[&str]) -> Result<Self, Halt> {
-        let Some(view) = parent.get_any(paths)? else {
-            let (path, within) = (paths.join("` or `"), parent.field.path());
-            let within = if within.is_empty() { within } else { format!(" in `{within}`") };
-            return Err(Halt::Unknown(format!("{} has no `{path}`{within}", parent.object)));
-        };
-        let api_version = view.get_any(&["apiVersion", "apiGroup"])?;
-        let kind = view.get("kind")?.ok_or_else(|| view.faulty(view.field.missing("kind")))?;
-        Ok(Self {
-            from: view.object,
-            api_version: api_version.map_or(Ok(""), View::name)?,
-            kind: kind.read(|kind| kind.text())?,
-            name: view.name_at("name")?,
-            namespace: view.name_at("namespace")?,
-        })
-    }
-}
-
-struct Entry<'o> {
-    object: &'o Object,
-    is_used: Cell<bool>,
+/// A way to narrow down namesakes: every namespace, or every raw template, may use one name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Shelf<'o> {
+    All,
+    /// `None` if it is absent or a variable.
+    Namespace(Option<&'o str>),
+    /// `None` for all the sources that have no Cluster or ClusterClass of their own.
+    Source(Option<&'o Source>),
 }
 
 pub(super) struct Index<'o> {
-    by_name: HashMap<(&'o str, &'o str), Vec<Entry<'o>>>,
-    /// The sources that have a Cluster or ClusterClass of their own.
+    /// By kind and name.
+    shelves: HashMap<(&'o str, &'o str, Shelf<'o>), Vec<&'o Object>>,
     self_contained: HashSet<&'o Source>,
+    used: RefCell<HashSet<*const Object>>,
+}
+
+fn concrete(text: &str) -> Option<&str> {
+    (!text.is_empty() && !is_variable(text)).then_some(text)
 }
 
 impl<'o> Index<'o> {
     pub fn new(objects: &[&'o Object]) -> Self {
-        let mut by_name = HashMap::<_, Vec<_>>::new();
-        for &object in objects {
-            let entry = Entry { object, is_used: Cell::new(false) };
-            by_name.entry((&*object.kind, &*object.name)).or_default().push(entry);
-        }
         let clusters = objects.iter().filter(|it| matches!(&*it.kind, "Cluster" | "ClusterClass"));
-        Self { by_name, self_contained: clusters.map(|it| &it.location.source).collect() }
+        let self_contained = clusters.map(|it| &it.location.source).collect();
+        let mut index = Self { shelves: HashMap::new(), self_contained, used: RefCell::default() };
+        for &object in objects {
+            let namespace = Shelf::Namespace(concrete(&object.namespace));
+            for shelf in [Shelf::All, namespace, Shelf::Source(index.home(object))] {
+                index.shelves.entry((&object.kind, &object.name, shelf)).or_default().push(object);
+            }
+        }
+        index
     }
 
-    fn named(&self, kind: &'o str, name: &'o str) -> &[Entry<'o>] {
-        self.by_name.get(&(kind, name)).map_or(&[], Vec::as_slice)
+    fn home(&self, object: &Object) -> Option<&'o Source> {
+        self.self_contained.get(&object.location.source).copied()
+    }
+
+    fn shelf(&self, kind: &'o str, name: &'o str, shelf: Shelf<'o>) -> &[&'o Object] {
+        self.shelves.get(&(kind, name, shelf)).map_or(&[], Vec::as_slice)
     }
 
     /// The objects that the reference could mean.
     pub fn candidates(&self, reference: Reference<'o>) -> Vec<&'o Object> {
-        let Reference { from, kind, name, .. } = reference;
-        let group = reference.api_version.split('/').next().unwrap_or_default();
-        let namespace =
-            if reference.namespace.is_empty() { &from.namespace } else { reference.namespace };
+        let Reference { from, kind, name, api_version, namespace } = reference;
+        let group = api_version.split('/').next().and_then(concrete);
         // clusterctl moves every object of a template to one namespace.
-        let is_loose = |text: &str| text.is_empty() || is_variable(text);
-        let mut found =
-            Vec::from_iter(self.named(kind, name).iter().map(|entry| entry.object).filter(|it| {
-                (it.namespace == namespace || is_loose(namespace) || is_loose(&it.namespace))
-                    && (is_loose(group) || it.group_and_version().0 == group)
-            }));
+        let namespace = concrete(if namespace.is_empty() { &from.namespace } else { namespace });
+        let fitting = |shelves: [&[&'o Object]; 2]| {
+            Vec::from_iter(shelves.into_iter().flatten().copied().filter(|it| {
+                namespace.zip(concrete(&it.namespace)).is_none_or(|(wanted, own)| wanted == own)
+                    && group.is_none_or(|group| it.group_and_version().0 == group)
+            }))
+        };
+        let shelf = |shelf| self.shelf(kind, name, shelf);
+        let by_namespace = match namespace {
+            Some(_) => [namespace, None].map(Shelf::Namespace).map(shelf),
+            None => [shelf(Shelf::All), &[]],
+        };
+        let home = self.home(from).map_or(&[][..], |home| shelf(Shelf::Source(Some(home))));
+        let by_source = [home, shelf(Shelf::Source(None))];
+
         // Raw templates all use the same names, so one does not borrow what it has itself.
         let is_near = |it: &&Object| it.location.source == from.location.source;
-        if found.iter().any(is_near) {
-            found.retain(|it| is_near(it) || !self.self_contained.contains(&it.location.source));
+        let mut found =
+            fitting(std::cmp::min_by_key(by_namespace, by_source, |[a, b]| a.len() + b.len()));
+        found.retain(|it| is_near(it) || self.home(it).is_none());
+        if !found.iter().any(is_near) {
+            found = fitting(by_namespace);
         }
-        if !is_loose(namespace) && found.iter().any(|it| it.namespace == namespace) {
-            found.retain(|it| it.namespace == namespace);
+        let is_exact = |it: &&Object| Some(&*it.namespace) == namespace;
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
         }
         found
     }
@@ -98,8 +93,7 @@ impl<'o> Index<'o> {
         match self.candidates(reference)[..] {
             [] => Err(Halt::Unknown(format!("{kind} `{name}` is not in the input"))),
             [object, ref others @ ..] if others.iter().all(|other| other.is_twin_of(object)) => {
-                let twins = self.named(kind, name).iter().filter(|it| it.object.is_twin_of(object));
-                twins.for_each(|twin| twin.is_used.set(true));
+                self.used.borrow_mut().insert(object);
                 Ok(object)
             }
             _ => {
@@ -108,8 +102,11 @@ impl<'o> Index<'o> {
         }
     }
 
+    /// Whether a reference has resolved to the object, or to a twin of it.
     pub fn is_used(&self, object: &'o Object) -> bool {
-        let mut named = self.named(&object.kind, &object.name).iter();
-        named.any(|entry| std::ptr::eq(entry.object, object) && entry.is_used.get())
+        let is_used = |it: &Object| self.used.borrow().contains(&ptr::from_ref(it));
+        let namespace = Shelf::Namespace(concrete(&object.namespace));
+        let namesakes = self.shelf(&object.kind, &object.name, namespace);
+        is_used(object) || namesakes.iter().any(|it| is_used(it) && it.is_twin_of(object))
     }
 }

@@ -30,6 +30,7 @@ mod component;
 mod index;
 mod object;
 mod patches;
+mod reference;
 mod referent;
 mod resolve;
 mod rules;

@@ -1,8 +1,8 @@
 //! Whether a ClusterClass's patches could change a field. They are never applied.
 
 use super::Object;
-use super::index::Reference;
 use super::object::{Halt, View, is_variable};
+use super::reference::Reference;
 use crate::tree::Field;
 
 /// The part that a template plays in its ClusterClass.

@@ -1,8 +1,9 @@
 //! An object or its template, read through the same code.
 
-use super::index::{Index, Reference};
+use super::index::Index;
 use super::object::{Halt, View, known};
 use super::patches::Patches;
+use super::reference::Reference;
 use super::rules::{Kind, Role};
 use super::{Object, Rules};
 use crate::Version;

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::ptr;
 
 use super::cluster::Reader;
-use super::index::{Index, Reference};
+use super::index::Index;
 use super::object::{Halt, WORKER_KINDS, core_kinds};
+use super::reference::Reference;
 use super::rules::Role;
 use super::{Cluster, Object, Rules};
 use crate::{Fault, InputError};

@@ -117,6 +117,7 @@ fn names_cannot_steer_a_terminal() {
             "{command}: {output:?}"
         );
     }
+    assert!(!run_on("check - -o json", with_names("a\x7f")).stdout.contains('\x7f'));
     assert!(!run("check no\x1b[2Jfile").stderr.contains('\x1b'));
 }
 

@@ -1,6 +1,7 @@
 //! Following a Cluster's own references.
 
 use super::*;
+use crate::support::{Scratch, read, run_on};
 
 fn worker(kind: &str, version: &str, bootstrap: Value) -> Value {
     let machine = json!({ "version": version, "bootstrap": bootstrap });
@@ -107,10 +108,10 @@ fn a_reference_stays_in_its_namespace_unless_that_is_loose() {
 
 #[test]
 fn a_raw_template_needs_no_substitution() {
-    let template = crate::support::read("examples/cluster-api.yaml")
+    let template = read("examples/cluster-api.yaml")
         .replace("edge", "${CLUSTER_NAME}")
         .replace("v1.32.4", "${KUBERNETES_VERSION:=v1.32.4}");
-    let run = crate::support::run_on("check - -o json", template);
+    let run = run_on("check - -o json", template);
     assert_eq!(run.column("clusters", "name"), ["${CLUSTER_NAME}"]);
     assert_eq!((run.codes(), run.status), (vec![json!("fails-on-upgrade")], 0));
 }
@@ -121,4 +122,14 @@ fn a_control_plane_without_its_cluster_is_never_passed_over() {
     check(&objects[1..], "").assert_error("no Cluster or ClusterClass");
     objects.push(objects[1].clone().with(json!({ "metadata": { "name": "stray" } })));
     assert_eq!(report(&objects, "")["codes"], json!(["not-checked"]));
+}
+
+#[test]
+fn raw_templates_in_one_folder_do_not_borrow_from_each_other() {
+    let template = |provider| {
+        let block = kubeadm("apiServer", json!({ "cloud-provider": provider }));
+        json!(plain("v1.30.0", block)).to_string()
+    };
+    let folder = Scratch::with([("new.json", template("external")), ("old.json", template("aws"))]);
+    assert_eq!(folder.run("check . -o json").column("clusters", "failsFrom"), ["1.33", "1.29"]);
 }

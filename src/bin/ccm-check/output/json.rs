@@ -1,7 +1,7 @@
 //! JSON output. Its keys are a contract: add some, but never rename or remove one.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use ccm_gates::audit::{Answers, ClusterReport, Ignore, Report, Reported};
 use ccm_gates::kkp::{Features, MigrationStatus, Release, Step, Verdict};
@@ -17,8 +17,10 @@ use super::text::is_active;
 pub const SCHEMA: u32 = 1;
 
 pub fn write(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(Inert(&mut *out), value)?;
-    writeln!(out)
+    let mut out = BufWriter::with_capacity(64 * 1024, Inert(out));
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
 }
 
 /// Escapes the control characters that JSON allows raw, but that a terminal acts on.
@@ -26,19 +28,16 @@ struct Inert<W>(W);
 
 impl<W: Write> Write for Inert<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all(bytes).map(|()| bytes.len())
-    }
-
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if bytes.is_ascii() {
-            return self.0.write_all(bytes);
+        if bytes.iter().fold(true, |is_plain, byte| is_plain & (*byte < 0x7f)) {
+            return self.0.write(bytes);
         }
-        // serde_json never splits a character between two writes.
-        String::from_utf8_lossy(bytes).chars().try_for_each(|c| match is_active(c) {
-            true => write!(self.0, "\\u{:04x}", u32::from(c)),
-            false => write!(self.0, "{c}"),
-        })
+        // Neither serde_json nor a buffer splits a character between two writes.
+        let (text, mut written) = (str::from_utf8(bytes).map_err(io::Error::other)?, 0);
+        for (at, c) in text.char_indices().filter(|&(_, c)| c != '\n' && is_active(c)) {
+            write!(self.0, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
+            written = at + c.len_utf8();
+        }
+        self.0.write_all(&bytes[written..]).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
