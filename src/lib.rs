@@ -57,3 +57,7 @@ pub use rules::{
 pub use version::{
     Constraint, ConstraintError, Minor, Spelling, Version, VersionError, VersionSet,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
