@@ -124,7 +124,7 @@ findings:
         remedy: add the rendered infrastructure object to the input
 
   not-checked:
-    severity: warning
+    severity: error
     about: orphan
     summary: A control plane or worker belongs to no Cluster in the input
     cases:

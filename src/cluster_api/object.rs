@@ -64,7 +64,7 @@ impl Object {
         let (api_version, kind) = (field.require("apiVersion")?, field.require("kind")?);
         let (group, version) = api_version.text()?.split_once('/').unwrap_or_default();
         let core_kinds = Vec::from_iter(core_kinds());
-        let is_core = core_kinds.contains(&kind.cased(&core_kinds)?) && group == GROUP;
+        let is_core = group == GROUP && core_kinds.contains(&kind.kind(&core_kinds)?);
         if is_core && !CORE_VERSIONS.contains(&version) {
             return Err(
                 api_version.fault(format_args!("expected one of {}", CORE_VERSIONS.join(", ")))

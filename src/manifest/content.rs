@@ -95,8 +95,10 @@ fn identify(object: Field<'_>) -> Result<Option<(Platform, &str)>, Fault> {
         };
     }
     object.require("apiVersion")?.cased(&[&api_version.to_ascii_lowercase()])?;
-    let kind = object.require("kind")?.cased(&kkp::KINDS)?;
-    Ok(platform
-        .filter(|&it| it != Platform::Kkp || kkp::KINDS.contains(&kind))
-        .map(|it| (it, kind)))
+    let kind = object.require("kind")?;
+    if platform == Some(Platform::ClusterApi) {
+        return Ok(Some((Platform::ClusterApi, kind.text()?)));
+    }
+    let kind = kind.kind(&kkp::KINDS)?;
+    Ok(kkp::KINDS.contains(&kind).then_some((Platform::Kkp, kind)))
 }

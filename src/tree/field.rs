@@ -198,6 +198,20 @@ impl<'a> Field<'a> {
         right_case(text, known).map_or(Ok(text), |right| Err(self.misspelled(right)))
     }
 
+    /// A `kind`. One that is nearly a `known` one is a fault, since skipping it would hide an object.
+    pub fn kind(self, known: &[&str]) -> Result<&'a str, Fault> {
+        let kind = self.text()?;
+        if known.contains(&kind) {
+            return Ok(kind);
+        }
+        let slips = |name: &str| strsim::osa_distance(&kind.to_lowercase(), &name.to_lowercase());
+        match known.iter().find(|name| slips(name) <= 1) {
+            Some(right) => Err(self.misspelled(right)),
+            None if kind.bytes().all(|byte| byte.is_ascii_alphanumeric()) => Ok(kind),
+            None => Err(self.fault("expected only ASCII letters and digits")),
+        }
+    }
+
     pub fn misspelled(self, right: &str) -> Fault {
         self.fault(format_args!("it is spelled `{right}`"))
     }

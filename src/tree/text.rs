@@ -15,6 +15,12 @@ use crate::{Fault, Faults};
 const MAX_DEPTH: usize = 128;
 const MAX_ALIAS_EVENTS: usize = 10_000_000;
 
+/// Signs of causes that a parser's message does not name.
+const HINTS: [(&str, &str); 2] = [
+    ("{{", "; if this is a Helm template, render it first"),
+    ("\u{a0}", "; the text has a no-break space (U+00A0), which does not count as a space"),
+];
+
 /// UTF-8, or UTF-16 with a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -143,8 +149,8 @@ impl Span<'_> {
     }
 
     fn fault(self, line: usize, mut problem: String) -> Fault {
-        if self.text.contains("{{") {
-            problem += "; if this is a Helm template, render it first";
+        for (_, hint) in HINTS.iter().filter(|(sign, _)| self.text.contains(sign)) {
+            problem += hint;
         }
         Fault::new(problem).at(self.first_line + line.saturating_sub(1))
     }

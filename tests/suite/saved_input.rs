@@ -136,6 +136,28 @@ fn a_wrong_case_gets_the_right_spelling() {
 }
 
 #[test]
+fn a_mistyped_kind_is_never_skipped() {
+    let as_kind = |group: &str, kind: &str| {
+        let object = format!("{{ apiVersion: {group}, kind: '{kind}', metadata: {{ name: a }} }}");
+        run_on("check - examples/fleet.yaml", object)
+    };
+    for group in ["kubermatic.k8c.io/v1", "cluster.x-k8s.io/v1beta1"] {
+        for kind in ["Cluster ", "Cluster.", "Clusters", "Clsuter"] {
+            as_kind(group, kind).assert_error("spelled `Cluster`");
+        }
+        as_kind(group, "Ｃｌｕｓｔｅｒ").assert_error("only ASCII");
+        assert_eq!(as_kind(group, "ExternalCluster").status, 0);
+    }
+    assert_eq!(as_kind("infrastructure.cluster.x-k8s.io/v1alpha1", "VCluster").status, 0);
+}
+
+#[test]
+fn a_no_break_space_is_named() {
+    let paste = |text: &str| text.replace("kind: ", "kind:\u{a0}").replace("m: ", "m:\u{a0}");
+    assert_error(paste, "no-break space");
+}
+
+#[test]
 fn of_a_repeated_key_the_last_counts_or_it_is_named() {
     let repeat = |text: &str| {
         let line = text.lines().find(|line| line.ends_with("version: 1.30.5")).unwrap();

@@ -121,7 +121,8 @@ fn a_control_plane_without_its_cluster_is_never_passed_over() {
     let mut objects = plain("v1.30.0", json!({}));
     check(&objects[1..], "").assert_error("no Cluster or ClusterClass");
     objects.push(objects[1].clone().with(json!({ "metadata": { "name": "stray" } })));
-    assert_eq!(report(&objects, "")["codes"], json!(["not-checked"]));
+    let run = check(&objects, "");
+    assert_eq!((run.codes(), run.status), (vec![json!("not-checked")], 1));
 }
 
 #[test]
