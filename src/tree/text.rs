@@ -14,6 +14,7 @@ use crate::{Fault, Faults};
 /// Equal to serde_json's own limit.
 const MAX_DEPTH: usize = 128;
 const MAX_ALIAS_EVENTS: usize = 10_000_000;
+const MAX_ANCHORED_EVENTS: usize = 1_000_000;
 
 /// Signs of causes that a parser's message does not name.
 const HINTS: [(&str, &str); 2] = [
@@ -165,6 +166,8 @@ fn without_position(error: &dyn std::error::Error) -> String {
 /// Size alone is never a reason to refuse; growth through aliases is bounded by the size.
 fn yaml_options(size: usize) -> serde_saphyr::Options {
     let alias_events = size.saturating_mul(32).saturating_add(10_000).min(MAX_ALIAS_EVENTS);
+    // Held in memory, and where a bomb grows: it anchors what its own aliases expand to.
+    let anchored_events = size.saturating_add(1_000).min(MAX_ANCHORED_EVENTS);
     let bytes = size.saturating_mul(2).saturating_add(alias_events * 32);
     serde_saphyr::options! {
         with_snippet: false,
@@ -179,7 +182,7 @@ fn yaml_options(size: usize) -> serde_saphyr::Options {
             max_anchors: usize::MAX,
             max_merge_keys: usize::MAX,
             enforce_alias_anchor_ratio: false,
-            max_recorded_anchor_events: alias_events,
+            max_recorded_anchor_events: anchored_events,
             max_recorded_anchor_bytes: bytes,
             max_total_scalar_bytes: bytes,
         },
