@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     for (&provider, &gate) in Provider::ALL.iter().zip(Gate::ALL.iter().cycle()) {
-        assert_ne!(engine.decide(gate, &Question::new(provider)).reason(), Some(""));
+        let decision = engine.decide(gate, &Question::new(provider));
+        assert_ne!(decision.rule().zip(decision.reason()), Some(("", "")));
     }
     assert_eq!(engine.diff(&engine).unwrap_or_default(), []);
 });

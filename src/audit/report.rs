@@ -117,6 +117,16 @@ impl<'a> Report<'a> {
         self.clusters.push(cluster);
     }
 
+    /// The KKP clusters alone.
+    pub fn kkp_clusters(
+        &self,
+    ) -> impl Iterator<Item = (Subject<'a>, &'a kkp::Cluster, &kkp::Assessment<'a>)> {
+        self.clusters.iter().filter_map(|it| match &it.answers {
+            Answers::Kkp { cluster, assessment, .. } => Some((it.subject, *cluster, &**assessment)),
+            Answers::ClusterApi { .. } => None,
+        })
+    }
+
     /// Leaves findings out and counts them. Returns the ignores that matched none.
     pub fn ignore<'i>(&mut self, ignores: &'i [Ignore]) -> Vec<&'i Ignore> {
         let unused =

@@ -1,15 +1,9 @@
-//! Everything that is known about one cluster, and the findings about what surrounds it.
+//! Everything that is known about one cluster.
 
-use super::engine::datacenter_facts;
 use super::situation::agreed;
-use super::{
-    Cluster, Condition, DatacenterSpec, Engine, Feature, Features, Gate, Incompatibility,
-    Operation, Route, Site, Situation,
-};
-use crate::flags::HISTORY;
+use super::{Cluster, Engine, Features, Gate, Route, Site, Situation, Verdict};
 use crate::name::named;
-use crate::rules::{Facts, Scope};
-use crate::{Decision, Fact, Fault, Finding, Version, VersionSet};
+use crate::{Decision, Fault, Finding, Version};
 
 named! {
     /// How far a cluster is on its way to the external CCM, in the words of KKP's dashboard.
@@ -48,15 +42,20 @@ impl<'e> Assessment<'e> {
     pub fn gate(&self, gate: Gate) -> Decision<'e> {
         self.gates[gate as usize]
     }
+
+    /// The verdict on reaching the target, if one was given and the way is known.
+    pub fn verdict(&self) -> Option<Verdict> {
+        Some(self.route.as_ref()?.verdict)
+    }
 }
 
 /// The answers in one world, where nothing is missing.
-struct Outlook<'a, 'e> {
-    world: Situation<'a>,
-    features: Features,
-    status: MigrationStatus,
-    updates: Vec<&'e Version>,
-    route: Option<Route>,
+pub(super) struct Outlook<'a, 'e> {
+    pub world: Situation<'a>,
+    pub features: Features,
+    pub status: MigrationStatus,
+    pub updates: Vec<&'e Version>,
+    pub route: Option<Route>,
 }
 
 impl Engine {
@@ -71,7 +70,7 @@ impl Engine {
     /// let cluster = Cluster::new("shop", cloud, Version::new(1, 28, 14)).stored();
     ///
     /// let assessment = engine.assess(&cluster, Site::default(), Some(&"1.30".parse()?))?;
-    /// assert_eq!(assessment.route.unwrap().verdict, Verdict::MigrateFirst);
+    /// assert_eq!(assessment.verdict(), Some(Verdict::MigrateFirst));
     /// assert_eq!(assessment.findings[0].code, "migrate-before-upgrade");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -134,101 +133,5 @@ impl Engine {
         let updates = self.updates(world.provider, world.version, features.is_external());
         let route = target.map(|target| self.route(&world, features.is_external(), target));
         Outlook { world, features, status, updates, route }
-    }
-
-    /// The first `inTreeProvider` `UPGRADE` entry that matches a version above the desired one.
-    fn holding_entry(&self, world: &Situation) -> Option<&Incompatibility> {
-        let query = (world.provider, Operation::Upgrade, Condition::InTreeProvider);
-        let above = VersionSet::above(world.version);
-        self.lists.provider_incompatibilities.iter().find(|entry| {
-            entry.applies_to(query)
-                && entry.condition == Some(Condition::InTreeProvider)
-                && !entry.version.set().is_disjoint(&above)
-        })
-    }
-
-    fn cluster_findings(
-        &self,
-        outlook: &Outlook,
-        target: Option<&Version>,
-        missing: Option<&str>,
-    ) -> Vec<Finding<'_>> {
-        let Outlook { world, features, status, route, .. } = outlook;
-        let Situation { provider, version, .. } = *world;
-        let entry = self.holding_entry(world);
-        let removed_in = HISTORY.in_tree_removed(provider);
-        let blocker = route.as_ref().and_then(|route| route.blocker.as_ref());
-        let refusal = self.creation_refusal(world, features.is_external());
-        let passes_installer = self.lists.versions.binary_search(version).is_ok()
-            || self.lists.updates.iter().any(|it| it.automatic && it.from.matches(version));
-
-        let facts = (world.facts)
-            .with(Fact::New, world.is_new)
-            .with(Fact::ExternalCloudProvider, features.is_external())
-            .with(Fact::CcmClusterName, features.is_on(Feature::CcmClusterName))
-            .with(Fact::InTree, self.rules.has_ccm(provider) && !features.is_external())
-            .with(Fact::Migrates, self.rules.migrates(provider))
-            .with(Fact::HeldBack, entry.is_some())
-            .with(Fact::InTreeRemoved, removed_in.is_some_and(|minor| version.minor() >= minor))
-            .with(Fact::MigrationInProgress, *status == MigrationStatus::InProgress)
-            .with(Fact::TemplateEnablesCcm, world.default_features.is_external())
-            .with(
-                Fact::VersionAccepted,
-                if world.is_new { refusal.is_none() } else { passes_installer },
-            )
-            .with(Fact::ReleaseAssumed, self.release.is_assumed())
-            .with(Fact::UpgradeBlocked, blocker.is_some())
-            .with(Fact::FeatureMisspelled, world.misspelled.is_some())
-            .with(Fact::Undecided, missing.is_some());
-        let ccm = self.gate(Gate::ExternalCcm, &world.facts);
-        self.evaluator(provider).findings(&Scope::KKP_CLUSTER, &facts, |placeholder| {
-            Some(match placeholder {
-                "provider" => provider.to_string(),
-                "version" => version.to_string(),
-                "release" => self.release.minor().to_string(),
-                "rule" => ccm.rule()?.into(),
-                "reason" => ccm.reason()?.into(),
-                "remedy" => ccm.remedy()?.into(),
-                "entry" => entry?.to_string(),
-                "removedIn" => removed_in?.to_string(),
-                "refusal" => refusal.clone()?,
-                "target" => target?.to_string(),
-                "blocker" => blocker?.cause.clone(),
-                "wayOut" => blocker?.way_out.clone(),
-                "key" => world.misspelled?.0.clone(),
-                "feature" => world.misspelled?.1.to_string(),
-                "missing" => missing?.into(),
-                _ => return None,
-            })
-        })
-    }
-
-    /// The findings about a datacenter.
-    pub fn datacenter_findings(&self, name: &str, datacenter: &DatacenterSpec) -> Vec<Finding<'_>> {
-        let (mut facts, normal_host) =
-            (datacenter_facts(datacenter), datacenter.auth_url.normal_host());
-        facts.normal_auth_host = Some(&normal_host);
-        self.evaluator(datacenter.provider).findings(&Scope::DATACENTER, &facts, |placeholder| {
-            Some(if placeholder == "datacenter" {
-                name.into()
-            } else {
-                datacenter.auth_url.to_string()
-            })
-        })
-    }
-
-    /// The findings about the release and the version lists.
-    pub fn installation_findings(&self) -> Vec<Finding<'_>> {
-        let dropped = self.dropped_guards();
-        let facts = Facts::default()
-            .with(Fact::GuardsDropped, !dropped.is_empty())
-            .with(Fact::ReleaseUnknown, self.release.stands_in_for_newer());
-        self.evaluator(None).findings(&Scope::INSTALLATION, &facts, |placeholder| {
-            Some(if placeholder == "release" {
-                self.release.minor().to_string()
-            } else {
-                dropped.join("; ")
-            })
-        })
     }
 }

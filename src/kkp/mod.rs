@@ -13,6 +13,7 @@ mod diff;
 mod engine;
 mod explain;
 mod features;
+mod findings;
 mod incompatibility;
 mod lint;
 mod matrix;

@@ -6,7 +6,7 @@ use ccm_gates::audit::{Answers, Audit, ClusterReport, Options, Report};
 use ccm_gates::{Explanation, Fault, Location, Trace, Tried, kkp};
 
 use crate::args::Explain;
-use crate::output::overview::describe_route;
+use crate::output::groups::describe_route;
 use crate::output::text::{BOLD, Palette, describe_release, inert, label, paragraph, style_of};
 use crate::output::{self, emit};
 use crate::{Failure, Status, input};

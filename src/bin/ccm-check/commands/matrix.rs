@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::source::Source;
 use crate::args::MatrixFormat;
-use crate::output::text::{Cell, DOUBTFUL, Grid, Palette, describe_release, paragraph};
+use crate::output::grid::{Cell, Grid};
+use crate::output::text::{DOUBTFUL, Palette, describe_release, paragraph};
 use crate::output::{emit, json, markdown};
 use crate::{Failure, Status};
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::args::{self, PlainFormat};
 use crate::output::json::{self, Stream};
-use crate::output::overview::incomplete;
+use crate::output::summary::incomplete;
 use crate::output::text::{count, describe_release, inert, label, paragraph, shell_word};
 use crate::output::{self, emit};
 use crate::{Failure, Status, input};

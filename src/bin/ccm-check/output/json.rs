@@ -11,7 +11,7 @@ use ccm_gates::{
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::overview::count_verdict;
+use super::summary::count_verdict;
 use super::text::is_active;
 
 pub const SCHEMA: u32 = 1;
@@ -161,7 +161,7 @@ impl<'a> Cluster<'a> {
                 let route = assessment.route.as_ref();
                 let upgrade = target.map(|target| Upgrade {
                     target,
-                    verdict: route.map(|route| route.verdict),
+                    verdict: assessment.verdict(),
                     steps: route.map_or(&[], |route| &route.steps),
                     blocker: route.and_then(|route| Some(route.blocker.as_ref()?.cause.as_str())),
                 });

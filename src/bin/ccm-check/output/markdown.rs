@@ -5,8 +5,11 @@ use std::io::{self, Write};
 
 use ccm_gates::audit::{Options, Report, Subject};
 
-use super::overview;
-use super::text::{Grid, inert, label};
+use super::grid::Grid;
+use super::groups::{groups, routes};
+use super::sections::sections;
+use super::summary::{incomplete, summary};
+use super::text::{inert, label};
 
 pub fn write(
     out: &mut impl Write,
@@ -15,7 +18,7 @@ pub fn write(
     target: Option<&str>,
 ) -> io::Result<()> {
     writeln!(out, "# ccm-check\n")?;
-    if let Some(line) = overview::incomplete(report.errors.len()) {
+    if let Some(line) = incomplete(report.errors.len()) {
         writeln!(out, "**{line}:**\n")?;
         for error in report.errors {
             let line = format!("{}: {}", error.location, error.message);
@@ -23,19 +26,19 @@ pub fn write(
         }
         writeln!(out)?;
     }
-    for line in overview::summary(report, target) {
+    for line in summary(report, target) {
         writeln!(out, "{}.\n", escape(&line))?;
     }
-    for section in overview::sections(report, target) {
+    for section in sections(report, target) {
         writeln!(out, "## {}\n", escape(&section.title))?;
         write_grid(out, &section.grid)?;
         writeln!(out, "\n{}\n", escape(&section.legend))?;
     }
-    for (route, subjects) in overview::routes(report) {
+    for (route, subjects) in routes(report) {
         writeln!(out, "### route\n\n{}\n", escape(&route))?;
         write_names(out, subjects)?;
     }
-    for group in overview::groups(report, || options.kkp_rules()) {
+    for group in groups(report, || options.kkp_rules()) {
         writeln!(out, "### {}\n", escape(&group.title))?;
         for (message, members) in group.messages {
             writeln!(out, "{}\n", escape(message))?;

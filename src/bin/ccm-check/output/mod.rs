@@ -1,9 +1,12 @@
 //! Standard output and standard error, and the forms of a report.
 
+pub mod grid;
+pub mod groups;
 pub mod json;
 pub mod markdown;
-pub mod overview;
 pub mod sarif;
+mod sections;
+pub mod summary;
 pub mod terminal;
 pub mod text;
 

@@ -6,7 +6,9 @@ use std::io::{self, Write};
 use ccm_gates::Location;
 use ccm_gates::audit::{Options, Report, Subject};
 
-use super::overview::{self, Group};
+use super::groups::{Group, groups, routes};
+use super::sections::sections;
+use super::summary::{incomplete, summary};
 use super::text::{BAD, BOLD, DIM, Palette, inert, label, paragraph, style_of};
 
 /// Up to this many objects get a line each, with their location.
@@ -20,27 +22,27 @@ pub fn write(
     options: &Options,
     target: Option<&str>,
 ) -> io::Result<()> {
-    for section in overview::sections(report, target) {
+    for section in sections(report, target) {
         writeln!(out, "{}\n", palette.paint(BOLD, &section.title))?;
         if section.grid.rows.len() > 1 {
             section.grid.write(out, palette)?;
             writeln!(out, "{}\n", palette.paint(DIM, &section.legend))?;
         }
     }
-    for (route, subjects) in overview::routes(report) {
+    for (route, subjects) in routes(report) {
         paragraph(out, &format!("{} ", palette.paint(BOLD, "route:")), "  ", &route)?;
         write_names(out, subjects.into_iter())?;
         writeln!(out)?;
     }
-    let groups = overview::groups(report, || options.kkp_rules());
+    let groups = groups(report, || options.kkp_rules());
     let mut first_with = HashMap::new();
     for group in &groups {
         write_group(out, palette, group, first_with.entry(group.remedy).or_insert(group))?;
     }
-    for line in overview::summary(report, target) {
+    for line in summary(report, target) {
         writeln!(out, "{}", palette.paint(BOLD, &line))?;
     }
-    overview::incomplete(report.errors.len())
+    incomplete(report.errors.len())
         .map_or(Ok(()), |line| writeln!(out, "{}", palette.paint(BAD.bold(), &line)))
 }
 

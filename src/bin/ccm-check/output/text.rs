@@ -1,16 +1,14 @@
-//! Text for people: harmless, wrapped, aligned and coloured.
+//! Text for people: harmless, wrapped and coloured.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use ccm_gates::Severity;
 use ccm_gates::audit::Subject;
 use ccm_gates::kkp::Release;
-use ccm_gates::{Answer, Severity};
-use unicode_width::UnicodeWidthStr;
 
 pub const WIDTH: usize = 100;
-const GAP: usize = 2;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -94,86 +92,4 @@ pub fn describe_release(release: Release) -> String {
     let assumed =
         if release.is_assumed() { " (assumed; name yours with --kkp-release)" } else { "" };
     format!("KKP {}{assumed}, built-in lists as of {}", release.minor(), release.as_of())
-}
-
-pub struct Cell<'a> {
-    pub text: Cow<'a, str>,
-    pub style: Style,
-}
-
-impl<'a> Cell<'a> {
-    pub fn new(text: impl Into<Cow<'a, str>>, style: Style) -> Self {
-        let text = text.into();
-        let text = if text.contains(is_active) { inert(&text).into_owned().into() } else { text };
-        Self { text, style }
-    }
-
-    pub fn plain(text: impl Into<Cow<'a, str>>) -> Self {
-        Self::new(text, PLAIN)
-    }
-
-    pub fn unknown() -> Self {
-        Self::new("?", DOUBTFUL.bold())
-    }
-
-    fn width(&self) -> usize {
-        if self.text.is_ascii() { self.text.len() } else { self.text.width() }
-    }
-
-    fn shorten_to(&mut self, width: usize) {
-        if self.width() > width {
-            let mut kept = String::from_iter(self.text.chars().take(width));
-            while kept.width() >= width && kept.pop().is_some() {}
-            self.text = (kept + "…").into();
-        }
-    }
-}
-
-impl From<Answer> for Cell<'_> {
-    fn from(answer: Answer) -> Self {
-        match answer {
-            Answer::Yes => Self::plain("yes"),
-            Answer::No => Self::new("no", DIM),
-            Answer::Unknown => Self::unknown(),
-        }
-    }
-}
-
-/// Rows under a header, which is the first of them.
-pub struct Grid<'a> {
-    pub rows: Vec<Vec<Cell<'a>>>,
-    /// The column that gives way when the rows are too wide.
-    pub elastic: Option<usize>,
-}
-
-impl<'a> Grid<'a> {
-    pub fn new<T: Into<Cow<'a, str>>>(header: impl IntoIterator<Item = T>) -> Self {
-        Self {
-            rows: vec![header.into_iter().map(|it| Cell::new(it, BOLD)).collect()],
-            elastic: None,
-        }
-    }
-
-    pub fn write(mut self, out: &mut impl Write, palette: Palette) -> io::Result<()> {
-        let widest =
-            |column: usize| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-        let mut widths = Vec::from_iter((0..self.rows[0].len()).map(widest));
-        if let Some(column) = self.elastic {
-            let excess =
-                (widths.iter().sum::<usize>() + GAP * (widths.len() - 1)).saturating_sub(WIDTH);
-            widths[column] =
-                widths[column].saturating_sub(excess).max(self.rows[0][column].width());
-            self.rows.iter_mut().for_each(|row| row[column].shorten_to(widths[column]));
-        }
-        let mut line = String::new();
-        for row in &self.rows {
-            line.clear();
-            for (cell, width) in row.iter().zip(&widths) {
-                line += &palette.paint(cell.style, &cell.text);
-                line.extend(std::iter::repeat_n(' ', (width + GAP).saturating_sub(cell.width())));
-            }
-            writeln!(out, "{}", line.trim_end())?;
-        }
-        Ok(())
-    }
 }
