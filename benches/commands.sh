@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times ccm-check beside jq and yq. Needs hyperfine, jq 1.8 and yq 4, and 2 GB under target/.
+# Times ccm-check beside jq and yq. Needs hyperfine, GNU time, jq 1.8, yq 4, and 2 GB under target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release
@@ -50,3 +50,6 @@ for file in 10k.json varied.json; do
     race "ccm-check check $file"{,' --target-version 1.31',' -o '{json,sarif,markdown}} "ccm-check plan $file"{,' -o json'}
 done
 race "$check 10k.json" "$check 100k.json"
+for file in 10k.json one-line.json 100k.json 10k.yaml; do
+    command time --quiet --format "$file: $(($(wc -c < $file) / 1024)) KiB, peak memory %M KiB" $check $file > /dev/null || true
+done
