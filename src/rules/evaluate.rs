@@ -76,6 +76,7 @@ impl<'t> Evaluator<'t> {
             })
     }
 
+    #[inline(always)]
     fn first_match(
         &self,
         gate: usize,
@@ -91,6 +92,17 @@ impl<'t> Evaluator<'t> {
             }
         }
         Ok(&GAP)
+    }
+
+    /// One gate asks another. The recursion stops here, so that the rest can be inlined.
+    #[inline(never)]
+    fn ask(
+        &self,
+        gate: usize,
+        facts: &Facts,
+        observe: &mut impl FnMut(usize, &'t Rule, Outcome<'t>),
+    ) -> Result<bool, Fact> {
+        Ok(self.first_match(gate, facts, observe)?.answer)
     }
 
     #[inline(always)]
@@ -130,9 +142,7 @@ impl<'t> Evaluator<'t> {
                 let host = facts.normal_auth_host.ok_or(Fact::AuthHostEndsWith)?;
                 endings.iter().any(|ending| host.ends_with(ending))
             }
-            Test::Gate { gate, expected, .. } => {
-                self.first_match(*gate, facts, observe)?.answer == *expected
-            }
+            Test::Gate { gate, expected, .. } => self.ask(*gate, facts, observe)? == *expected,
         })
     }
 }
