@@ -41,7 +41,7 @@ impl Engine {
             .with(Fact::New, world.is_new)
             .with(Fact::ExternalCloudProvider, features.is_external())
             .with(Fact::CcmClusterName, features.is_on(Feature::CcmClusterName))
-            .with(Fact::InTree, self.rules.has_ccm(provider) && !features.is_external())
+            .with(Fact::InTree, self.rules.is_in_tree(provider, *features))
             .with(Fact::Migrates, self.rules.migrates(provider))
             .with(Fact::HeldBack, entry.is_some())
             .with(Fact::InTreeRemoved, removed_in.is_some_and(|minor| version.minor() >= minor))

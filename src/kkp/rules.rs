@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use once_cell::sync::Lazy;
 
-use super::Condition;
+use super::{Condition, Features};
 use crate::provider::Providers;
 use crate::rules::{Platform, Rule, Table, read_advice};
 use crate::tree::{self, Field};
@@ -62,6 +62,11 @@ impl Rules {
     /// Whether, for this provider, KKP treats the switch as a migration.
     pub fn migrates(&self, provider: Provider) -> bool {
         self.migrate.contains(provider)
+    }
+
+    /// Whether a cluster of this provider has a CCM that it does not use.
+    pub fn is_in_tree(&self, provider: Provider, features: Features) -> bool {
+        self.condition(provider, features.is_external()) == Condition::InTreeProvider
     }
 
     /// The condition that a cluster meets.

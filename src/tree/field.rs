@@ -204,7 +204,8 @@ impl<'a> Field<'a> {
         if known.contains(&kind) {
             return Ok(kind);
         }
-        let slips = |name: &str| strsim::osa_distance(&kind.to_lowercase(), &name.to_lowercase());
+        let lower = kind.to_lowercase();
+        let slips = |name: &str| strsim::osa_distance(&lower, &name.to_lowercase());
         match known.iter().find(|name| slips(name) <= 1) {
             Some(right) => Err(self.misspelled(right)),
             None if kind.bytes().all(|byte| byte.is_ascii_alphanumeric()) => Ok(kind),

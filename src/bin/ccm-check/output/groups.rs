@@ -79,7 +79,7 @@ fn unexplained_no<'a>(
     rules: &kkp::Rules,
 ) -> Option<Decision<'a>> {
     let provider = cluster.spec.cloud.provider;
-    let is_in_tree = rules.has_ccm(provider) && !assessment.features.is_external();
+    let is_in_tree = rules.is_in_tree(provider, assessment.features);
     let gates = [
         (kkp::Gate::ExternalCcm, is_in_tree),
         (kkp::Gate::Migration, is_in_tree && rules.migrates(provider)),

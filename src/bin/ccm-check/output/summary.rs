@@ -19,9 +19,8 @@ pub fn summary(report: &Report, target: Option<&str>) -> Vec<String> {
     let mut lines = Vec::new();
 
     let total = report.kkp_clusters().count();
-    let with_status = |wanted: &[Option<MigrationStatus>]| {
-        report.kkp_clusters().filter(|(_, _, it)| wanted.contains(&it.migration_status)).count()
-    };
+    let with_status =
+        |wanted| report.kkp_clusters().filter(|(_, _, it)| it.migration_status == wanted).count();
     match target {
         _ if total == 0 => {}
         Some(target) => {
@@ -34,11 +33,11 @@ pub fn summary(report: &Report, target: Option<&str>) -> Vec<String> {
             "{}: {}",
             count(total, "KKP cluster"),
             tally(&[
-                (with_status(&[Some(MigrationStatus::NotNeeded)]), "on the external CCM"),
-                (with_status(&[Some(MigrationStatus::InProgress)]), "migrating"),
-                (with_status(&[Some(MigrationStatus::Supported)]), "can migrate"),
-                (with_status(&[Some(MigrationStatus::Unsupported)]), "cannot"),
-                (with_status(&[None]), "unknown"),
+                (with_status(Some(MigrationStatus::NotNeeded)), "on the external CCM"),
+                (with_status(Some(MigrationStatus::InProgress)), "migrating"),
+                (with_status(Some(MigrationStatus::Supported)), "can migrate"),
+                (with_status(Some(MigrationStatus::Unsupported)), "cannot"),
+                (with_status(None), "unknown"),
             ])
         )),
     }
