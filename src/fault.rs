@@ -7,21 +7,47 @@ use std::fmt;
 #[error("{}{message}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 #[non_exhaustive]
 pub struct Fault {
+    /// What sort of thing is wrong.
+    pub kind: FaultKind,
     /// The line, counted from 1, where there is one.
     pub line: Option<usize>,
     /// What is wrong, and often how to mend it.
     pub message: String,
 }
 
+/// What sort of thing is wrong with an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// It holds nothing.
+    Empty,
+    /// It is not YAML or JSON.
+    Syntax,
+    /// It is too large, too deep or too intricate.
+    Limit,
+    /// A field that is needed is absent.
+    Missing,
+    /// A field has a type or a value that it may not have.
+    Invalid,
+    /// It contradicts another input.
+    Conflict,
+    /// It could not be fetched.
+    Unreadable,
+}
+
 impl Fault {
     /// A fault that has no line.
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { line: None, message: message.into() }
+    pub fn new(kind: FaultKind, message: impl fmt::Display) -> Self {
+        Self { kind, line: None, message: message.to_string() }
+    }
+
+    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+        Self::new(FaultKind::Invalid, message)
     }
 
     /// Places the fault. Line 0 is no line.
-    pub(crate) fn at(self, line: usize) -> Self {
-        Self { line: (line > 0).then_some(line), ..self }
+    pub(crate) fn at(self, line: u32) -> Self {
+        Self { line: (line > 0).then_some(line as usize), ..self }
     }
 
     /// Names the object or rule that the fault is in.
@@ -47,6 +73,7 @@ impl Faults {
     /// The value, unless a fault was recorded on the way to it.
     pub(crate) fn or<T>(mut self, value: Option<T>) -> Result<T, Self> {
         self.0.sort_by_key(|fault| fault.line);
+        self.0.dedup();
         value.filter(|_| self.0.is_empty()).ok_or(self)
     }
 

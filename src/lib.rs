@@ -45,7 +45,7 @@ mod tree;
 mod version;
 
 pub use auth_url::AuthUrl;
-pub use fault::{Fault, Faults};
+pub use fault::{Fault, FaultKind, Faults};
 pub use flags::known_minors;
 pub use location::{InputError, Location, Source};
 pub use name::UnknownName;

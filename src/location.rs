@@ -41,14 +41,14 @@ pub struct InputError {
 
 impl Location {
     /// Another line of the same source. Line 0 is no line.
-    pub(crate) fn at(&self, line: usize) -> Self {
+    pub(crate) fn at(&self, line: u32) -> Self {
         let has_line = line > 0 && matches!(self.source, Source::File(_));
-        Self { source: self.source.clone(), line: has_line.then_some(line) }
+        Self { source: self.source.clone(), line: has_line.then_some(line as usize) }
     }
 
     /// Places a fault in this source: at its own line, or else at this one.
-    pub fn error(&self, Fault { line, message }: Fault) -> InputError {
-        InputError { location: self.at(line.or(self.line).unwrap_or_default()), message }
+    pub fn error(&self, Fault { line, message, .. }: Fault) -> InputError {
+        InputError { location: self.at(line.or(self.line).unwrap_or_default() as u32), message }
     }
 }
 

@@ -69,7 +69,7 @@ impl<'a> Installation<'a> {
                 "no KKP cluster is judged without a sound configuration and release; the input has {}",
                 clusters.len()
             );
-            errors.extend((!clusters.is_empty()).then(|| NOWHERE.error(Fault::new(problem))));
+            errors.extend((!clusters.is_empty()).then(|| NOWHERE.error(Fault::invalid(problem))));
             return None;
         };
 
@@ -174,7 +174,7 @@ fn configure<'a>(
         (None, Some(&(location, it))) => ("Seed", it.name.as_str(), location),
         (None, None) => ("KKP", "installation", &NOWHERE),
     };
-    let error = |error: &dyn std::error::Error| location.error(Fault::new(error.to_string()));
+    let error = |error: &dyn std::error::Error| location.error(Fault::invalid(error.to_string()));
     let version =
         merged.kkp_version.as_ref().or(oldest_seed.and_then(|(_, it)| it.kkp_version.as_ref()));
     let release =
@@ -199,7 +199,7 @@ fn distinct<'a, T: PartialEq>(
         Entry::Occupied(entry) => {
             let ((kind, name), (place, other)) = (entry.key(), *entry.get());
             let conflict = || {
-                Fault::new(format!(
+                Fault::invalid(format!(
                     "{kind} `{name}` is given twice, and differs from the one at {place}"
                 ))
             };

@@ -103,8 +103,9 @@ impl<'a> Audit<'a> {
             _ => None,
         };
         let nothing_to_check = nothing_to_check.filter(|_| errors.is_empty());
-        errors
-            .extend(nothing_to_check.map(|problem| Location::default().error(Fault::new(problem))));
+        errors.extend(
+            nothing_to_check.map(|problem| Location::default().error(Fault::invalid(problem))),
+        );
         Self { documents, options, kkp, cluster_api, errors }
     }
 

@@ -17,21 +17,18 @@ pub(super) fn core_kinds() -> impl Iterator<Item = &'static str> {
 }
 
 /// The table names the paths that matter, so all of `spec` is kept.
-pub(crate) const SHAPE: Shape = Shape::Keys(&[
-    ("apiVersion", Shape::SCALAR),
-    ("kind", Shape::SCALAR),
-    (
-        "metadata",
-        Shape::Keys(&[
-            ("name", Shape::SCALAR),
-            ("generateName", Shape::SCALAR),
-            ("namespace", Shape::SCALAR),
-            ("labels", Shape::All),
-            ("ownerReferences", Shape::Keys(&[("kind", Shape::SCALAR), ("name", Shape::SCALAR)])),
-        ]),
-    ),
-    ("spec", Shape::All),
-]);
+pub(crate) static SHAPE: once_cell::sync::Lazy<Shape> = once_cell::sync::Lazy::new(|| {
+    Shape::keeping(&[
+        "apiVersion",
+        "kind",
+        "metadata.name",
+        "metadata.generateName",
+        "metadata.namespace",
+        "metadata.labels.*",
+        "metadata.ownerReferences.*",
+        "spec.**",
+    ])
+});
 
 /// Whether the API group is Cluster API's own or a provider's.
 pub fn is_group(group: &str) -> bool {
@@ -97,7 +94,12 @@ impl Object {
         std::ptr::eq(self, other)
             || (&self.api_version, &self.kind, &self.name, &self.namespace)
                 == (&other.api_version, &other.kind, &other.name, &other.namespace)
-                && self.root.child("spec") == other.root.child("spec")
+                && {
+                    let hasher = std::hash::RandomState::new();
+                    let [own, theirs] = [self, other]
+                        .map(|it| std::hash::BuildHasher::hash_one(&hasher, it.root.at("spec")));
+                    own == theirs
+                }
     }
 }
 
@@ -116,7 +118,7 @@ impl fmt::Debug for Object {
 
 impl<'de> serde::Deserialize<'de> for Object {
     fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        tree::deserialize_with(input, SHAPE, |it| Self::read(it.node.clone(), Location::default()))
+        tree::deserialize_with(input, &SHAPE, |it| Self::read(it.node.clone(), Location::default()))
     }
 }
 

@@ -38,9 +38,9 @@ impl<'o> Link<'o> {
         rules.kind(kind).filter(|kind| roles.contains(&kind.role)).ok_or_else(|| {
             let known = Vec::from_iter(rules.kinds());
             match right_case(kind, &Vec::from_iter(known.iter().map(String::as_str))) {
-                Some(right) => from
-                    .view()
-                    .faulty(crate::Fault::new(format!("a reference's kind is spelled `{right}`"))),
+                Some(right) => from.view().faulty(crate::Fault::invalid(format!(
+                    "a reference's kind is spelled `{right}`"
+                ))),
                 None => Halt::Unknown(format!("the rules do not know how to read a {kind}")),
             }
         })

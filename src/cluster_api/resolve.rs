@@ -87,7 +87,7 @@ impl<'o> Resolved<'o> {
     fn record(&mut self, object: &Object, halt: Halt) {
         let error = match halt {
             Halt::Faulty(error) => error,
-            Halt::Unknown(why) => object.location.error(Fault::new(why)),
+            Halt::Unknown(why) => object.location.error(Fault::invalid(why)),
         };
         if self.errors.last() != Some(&error) {
             self.errors.push(error);

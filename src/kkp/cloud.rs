@@ -1,13 +1,7 @@
 //! The provider blocks of clusters and datacenters.
 
-use crate::tree::{Field, Shape};
+use crate::tree::Field;
 use crate::{AuthUrl, Fault, Provider};
-
-pub(super) const SHAPE: Shape = Shape::Each(&Shape::Keys(&[
-    ("network", Shape::SCALAR),
-    ("authURL", Shape::SCALAR),
-    ("useOctavia", Shape::SCALAR),
-]));
 
 /// A Cluster's `spec.cloud`.
 ///

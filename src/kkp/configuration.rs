@@ -16,9 +16,9 @@ pub struct Configuration {
     pub spec: ConfigurationSpec,
     /// `status.kubermaticVersion`, if it is a version.
     pub kkp_version: Option<Version>,
-    pub(super) line: usize,
-    pub(super) update_lines: Vec<usize>,
-    pub(super) incompatibility_lines: Vec<usize>,
+    pub(super) line: u32,
+    pub(super) update_lines: Vec<u32>,
+    pub(super) incompatibility_lines: Vec<u32>,
 }
 
 /// A KubermaticConfiguration's `spec`.
@@ -66,7 +66,7 @@ impl Configuration {
     pub(crate) fn merge(&mut self, other: &Self) -> Result<(), Fault> {
         let [own, theirs] = [&*self, other].map(|it| it.kkp_version.as_ref().map(Version::minor));
         if self.spec != other.spec || own.zip(theirs).is_some_and(|(own, theirs)| own != theirs) {
-            return Err(Fault::new(format!(
+            return Err(Fault::invalid(format!(
                 "KubermaticConfiguration `{}` differs from an earlier one in `spec.versions` or in its release",
                 other.name
             )));

@@ -21,8 +21,8 @@ impl Configuration {
         release: Release,
     ) -> Result<Vec<Fault>, TooLarge> {
         let (lists, budget, mut lints) = (&self.spec.versions, &Budget::new(), Vec::new());
-        let mut lint = |list, lines: &[usize], index: usize, problem: String| {
-            let fault = Fault::new(format!("`spec.versions.{list}[{index}]`: {problem}"));
+        let mut lint = |list, lines: &[u32], index: usize, problem: String| {
+            let fault = Fault::invalid(format!("`spec.versions.{list}[{index}]`: {problem}"));
             lints.push(fault.at(lines.get(index).copied().unwrap_or_default()));
         };
         for (index, update) in lists.updates.iter().enumerate() {
@@ -58,7 +58,7 @@ impl Configuration {
                     "it replaces the built-in list of KKP {}, and no longer guards {guard}",
                     release.minor()
                 );
-                Fault::new(format!("`spec.versions.{INCOMPATIBILITIES}`: {problem}")).at(line)
+                Fault::invalid(format!("`spec.versions.{INCOMPATIBILITIES}`: {problem}")).at(line)
             },
         ));
         lints.sort_by_key(|lint| lint.line);

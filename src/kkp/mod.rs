@@ -60,53 +60,30 @@ pub const KINDS: [&str; 4] = ["Cluster", "ClusterTemplate", "Seed", "KubermaticC
 /// The groups of KKP before 2.20.
 pub(crate) const LEGACY_GROUPS: [&str; 2] = ["kubermatic.k8s.io", "operator.kubermatic.io"];
 
-const SCALAR: Shape = Shape::SCALAR;
-
 /// Every field that is read from any KKP object.
-pub(crate) const SHAPE: Shape = Shape::Keys(&[
-    ("apiVersion", SCALAR),
-    ("kind", SCALAR),
-    (
-        "metadata",
-        Shape::Keys(&[
-            ("name", SCALAR),
-            ("generateName", SCALAR),
-            ("uid", SCALAR),
-            ("creationTimestamp", SCALAR),
-            ("labels", Shape::Keys(&[("scope", SCALAR)])),
-            (
-                "annotations",
-                Shape::Keys(&[
-                    (MigrationAnnotations::CCM, SCALAR),
-                    (MigrationAnnotations::CSI, SCALAR),
-                ]),
-            ),
-        ]),
-    ),
-    (
-        "spec",
-        Shape::Keys(&[
-            ("cloud", cloud::SHAPE),
-            ("features", Shape::Each(&SCALAR)),
-            ("humanReadableName", SCALAR),
-            ("version", SCALAR),
-            ("datacenters", Shape::Each(&Shape::Keys(&[("spec", cloud::SHAPE)]))),
-            ("defaultClusterTemplate", SCALAR),
-            ("versions", Shape::All),
-        ]),
-    ),
-    (
-        "status",
-        Shape::Sample(&[
-            ("versions", Shape::Sample(&[("controlPlane", SCALAR), ("kubermatic", SCALAR)])),
-            (
-                "conditions",
-                Shape::Sample(&[(cluster::CSI_MIGRATED, Shape::Sample(&[("status", SCALAR)]))]),
-            ),
-            ("kubermaticVersion", SCALAR),
-        ]),
-    ),
-]);
+pub(crate) static SHAPE: once_cell::sync::Lazy<Shape> = once_cell::sync::Lazy::new(|| {
+    Shape::keeping(&[
+        "apiVersion",
+        "kind",
+        "metadata.name",
+        "metadata.generateName",
+        "metadata.uid",
+        "metadata.creationTimestamp",
+        "metadata.labels.scope",
+        "metadata.annotations.*",
+        "spec.cloud.*.*",
+        "spec.features.*",
+        "spec.humanReadableName",
+        "spec.version",
+        "spec.datacenters.*.spec.*.*",
+        "spec.defaultClusterTemplate",
+        "spec.versions.**",
+        "status.versions.*",
+        "status.conditions.CSIKubeletMigrationCompleted.status",
+        "status.kubermaticVersion",
+    ])
+    .sampling("status")
+});
 
 /// The name of an object whose fields are spelled as we know them.
 fn read_name(object: Field) -> Result<String, Fault> {
@@ -129,7 +106,7 @@ macro_rules! deserialize_by_reading {
     ($type:ty, $shape:expr) => {
         impl<'de> serde::Deserialize<'de> for $type {
             fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                $crate::tree::deserialize_with(input, $shape, Self::read)
+                $crate::tree::deserialize_with(input, &$shape, Self::read)
             }
         }
     };
@@ -141,5 +118,5 @@ deserialize_by_reading!(Seed, SHAPE);
 deserialize_by_reading!(Configuration, SHAPE);
 deserialize_by_reading!(ClusterSpec, Shape::All);
 deserialize_by_reading!(VersionLists, Shape::All);
-deserialize_by_reading!(CloudSpec, cloud::SHAPE);
-deserialize_by_reading!(DatacenterSpec, cloud::SHAPE);
+deserialize_by_reading!(CloudSpec, Shape::All);
+deserialize_by_reading!(DatacenterSpec, Shape::All);

@@ -22,7 +22,7 @@ pub struct Seed {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Datacenter {
-    pub line: usize,
+    pub line: u32,
     pub spec: Result<DatacenterSpec, Fault>,
 }
 

@@ -81,8 +81,9 @@ impl<'a> Sites<'a> {
     /// If the datacenter is faulty, of another provider, or defined twice and differently.
     pub fn of(&self, cloud: &CloudSpec) -> Result<Site<'a>, Fault> {
         let name = &cloud.datacenter;
-        let fault =
-            |problem: &str| Fault::new(format!("`spec.cloud.dc`: datacenter `{name}` {problem}"));
+        let fault = |problem: &str| {
+            Fault::invalid(format!("`spec.cloud.dc`: datacenter `{name}` {problem}"))
+        };
         match self.0.get(name.as_str()) {
             None => Ok(Site::default()),
             Some(Err(problem)) => Err(fault(problem)),

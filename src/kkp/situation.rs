@@ -28,7 +28,9 @@ impl<'a> Situation<'a> {
         let Cluster { spec, annotations, status, .. } = cluster;
         let default_version = site.defaults.and_then(|defaults| defaults.version.as_ref());
         let version = spec.version.as_ref().or(default_version).ok_or_else(|| {
-            Fault::new("`spec.version` is missing, and no default template in the input fills it")
+            Fault::invalid(
+                "`spec.version` is missing, and no default template in the input fills it",
+            )
         })?;
         let mut facts = cloud_facts(site.datacenter, &spec.cloud).at(version);
         if let Some(running) = status.as_ref().and_then(|it| it.control_plane_version.as_ref()) {

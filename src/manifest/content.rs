@@ -5,22 +5,12 @@ use crate::kkp::{self, Cluster, Configuration, DefaultTemplate, Seed};
 use crate::tree::{Field, Node, Shape};
 use crate::{Fault, Faults, Location, Platform, cluster_api};
 
-pub(super) const SHAPE: Shape = Shape::Object(|api_version| match platform_of(api_version) {
-    Some(Platform::Kkp) => kkp::SHAPE,
-    Some(Platform::ClusterApi) => cluster_api::SHAPE,
-    None => Shape::SCALAR,
+pub(super) static SHAPE: Shape = Shape::Object(|api_version| match api_version.map(platform_of) {
+    Some(Some(Platform::Kkp)) => &kkp::SHAPE,
+    Some(Some(Platform::ClusterApi)) => &cluster_api::SHAPE,
+    Some(None) => &crate::tree::SCALAR,
+    None => &Shape::All,
 });
-
-/// Two objects with no `---` between them must not read as the second alone.
-pub(super) fn repeated_key(object: &Node) -> Option<Fault> {
-    ["apiVersion", "kind", "items"].into_iter().find_map(|key| {
-        let (_, again) = object.entries().iter().filter(|(name, _)| name == key).nth(1)?;
-        Some(
-            Fault::new(format!("the key `{key}` is given twice: is a `---` missing?"))
-                .at(again.line),
-        )
-    })
-}
 
 /// Any case will do here, so that a wrong one is reported and not skipped.
 fn platform_of(api_version: &str) -> Option<Platform> {
@@ -72,9 +62,6 @@ impl Content {
 
 /// The platform and kind of an object that we read.
 fn identify(object: Field<'_>) -> Result<Option<(Platform, &str)>, Fault> {
-    if let Some(fault) = repeated_key(object.node) {
-        return Err(fault);
-    }
     let loosely = |key: &str| {
         let mut entries =
             object.node.entries().iter().filter(|(name, _)| name.eq_ignore_ascii_case(key));

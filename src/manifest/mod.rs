@@ -18,7 +18,7 @@ mod policy;
 mod reader;
 
 pub use policy::Policy;
-pub use reader::{read, read_in_pieces};
+pub use reader::read;
 
 use crate::kkp::{Cluster, Configuration, DefaultTemplate, Seed};
 use crate::{Fault, Faults, Location, Source, cluster_api};

@@ -25,14 +25,12 @@ impl Policy {
         let (mut faults, mut found) = (Faults::default(), None::<Box<Configuration>>);
         for Document { location, content } in documents {
             match content {
-                Content::Configuration(Ok(next)) => {
-                    match &mut found {
-                        Some(first) => drop(faults.keep(
-                            first.merge(&next).map_err(|it| it.at(location.line.unwrap_or(0))),
-                        )),
-                        None => found = Some(next),
-                    }
-                }
+                Content::Configuration(Ok(next)) => match &mut found {
+                    Some(first) => drop(faults.keep(
+                        first.merge(&next).map_err(|it| it.at(location.line.unwrap_or(0) as u32)),
+                    )),
+                    None => found = Some(next),
+                },
                 Content::Configuration(Err(more)) | Content::Faulty(more) => {
                     more.into_iter().for_each(|it| faults.push(it))
                 }
@@ -42,7 +40,7 @@ impl Policy {
         if found.is_some() || !faults.is_empty() {
             return faults.or(found.map(Self::Configuration));
         }
-        let neither = || Fault::new("neither a rules table nor a KubermaticConfiguration");
+        let neither = || Fault::invalid("neither a rules table nor a KubermaticConfiguration");
         let root = tree::parse_one(bytes).map_err(|_| neither())?;
         if root.child("apiVersion").is_some() {
             return Err(neither().into());

@@ -15,7 +15,7 @@ pub struct TooLarge;
 
 impl From<TooLarge> for Faults {
     fn from(error: TooLarge) -> Self {
-        Fault::new(error.to_string()).into()
+        Fault::invalid(error.to_string()).into()
     }
 }
 

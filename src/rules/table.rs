@@ -48,7 +48,7 @@ impl Table {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Rule {
     pub id: String,
-    pub line: usize,
+    pub line: u32,
     pub providers: Providers,
     pub tests: Vec<Test>,
     pub answer: bool,

@@ -11,7 +11,7 @@ const MAX_TRIES: usize = 100_000;
 
 impl Table {
     /// `lines` has each gate's line, or `None` if some rule of it was faulty and is left out.
-    pub(super) fn validate(&mut self, lines: &[Option<usize>]) -> Result<(), Faults> {
+    pub(super) fn validate(&mut self, lines: &[Option<u32>]) -> Result<(), Faults> {
         let budget = &Budget::new();
         let all_rules = || self.gate_rules().chain(self.cases());
         let space = Space::of(all_rules(), budget)?;
@@ -29,7 +29,7 @@ impl Table {
         let idle = self.gate_rules().filter(|rule| !deciding.contains(&rule.address()));
         lints.extend(idle.filter(|rule| rule.empty_ranges().next().is_none()).map(|rule| {
             let problem = "can never decide: earlier rules shadow it, or its conditions never hold";
-            Fault::new(format!("rule `{}` {problem}", rule.id)).at(rule.line)
+            Fault::invalid(format!("rule `{}` {problem}", rule.id)).at(rule.line)
         }));
         lints.sort_by_key(|lint| lint.line);
         self.lints = lints;
@@ -62,7 +62,7 @@ impl Table {
                 let circle = path.iter().chain([&next]).map(|&gate| self.gate_name(gate));
                 let circle = circle.collect::<Vec<_>>().join(" -> ");
                 let problem = format!("gates refer to each other in a circle: {circle}");
-                return Err(Fault::new(problem).at(rule.line));
+                return Err(Fault::invalid(problem).at(rule.line));
             } else if path.contains(&next) {
                 asked = None;
             } else {
@@ -105,7 +105,7 @@ impl Table {
                 let (gate, when) = (self.gate_name(gate), &gap.when);
                 let provider = provider.map_or("any other provider", Provider::name);
                 let when = if when.0.is_empty() { String::new() } else { format!(" when {when}") };
-                return Ok(Some(Fault::new(format!(
+                return Ok(Some(Fault::invalid(format!(
                     "gate `{gate}` has no answer for {provider}{when}; end it with a rule that has \
                      no conditions"
                 ))));
@@ -126,7 +126,8 @@ impl Rule {
             Test::Versions(_, range) if range.set().is_empty() => {
                 let rule = if self.id.is_empty() { "" } else { &format!("rule `{}`: ", self.id) };
                 Some(
-                    Fault::new(format!("{rule}the range `{range}` holds no version")).at(self.line),
+                    Fault::invalid(format!("{rule}the range `{range}` holds no version"))
+                        .at(self.line),
                 )
             }
             _ => None,

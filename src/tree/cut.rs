@@ -1,64 +1,50 @@
-//! Cuts text at document and list-item boundaries, so that the pieces can be read side by side.
+//! Cuts a List between its items, so that the pieces can be read side by side.
+
+use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::text::count_lines;
-use super::{Node, Shape, Span, Value};
+use super::node::{Node, Value};
+use super::shape::Shape;
+use super::span::{Span, count_lines};
+use super::yaml::AliasBudget;
+use super::{visitor, yaml};
 
-/// Splits a stream at its `---` and `...` lines, which YAML allows nowhere else.
-pub(crate) fn documents(text: &str) -> Vec<Span<'_>> {
-    let markers = |marker| memmem::find_iter(text.as_bytes(), marker);
-    let mut cuts = Vec::from_iter(markers("---").chain(markers("...")).filter_map(|at| {
-        let (before, after) = (&text[..at], &text[at + 3..]);
-        let ends_marker = after.is_empty() || after.starts_with([' ', '\t', '\r', '\n']);
-        let is_start = text[at..].starts_with('-');
-        (before.ends_with(['\n', '\r']) && ends_marker).then_some(if is_start {
-            at
-        } else {
-            at + 3
-        })
-    }));
-    cuts.sort_unstable();
-
-    let (mut spans, mut start, mut first_line) = (Vec::new(), 0, 1);
-    let mut in_directives = false;
-    for cut in cuts {
-        let text = &text[start..cut];
-        // Directives belong to the document after them.
-        let content = text.lines().find(|it| !it.is_empty() && !it.starts_with('#'));
-        in_directives = !in_directives && content.is_some_and(|it| it.starts_with('%'));
-        if !in_directives {
-            spans.push(Span { text, first_line });
-            (start, first_line) = (cut, first_line + count_lines(text));
-        }
-    }
-    spans.push(Span { text: &text[start..], first_line });
-    spans
-}
-
-/// A List whose inner items were cut out, guessing their boundaries from the indentation.
+/// A List whose inner items were cut out, guessing their boundaries from the text around them.
 ///
 /// The guess is then proved: the rest must parse with a marker just where the cut was, and each
 /// piece must parse as whole items and nothing else.
-pub(crate) struct CutList<'a> {
-    /// The List with only its first and last items.
+pub(super) struct CutList<'a> {
+    /// The List with only its first and last items, and a marker between them.
     pub rest: Node,
     pub pieces: Vec<Span<'a>>,
+    parser: Parser<'a>,
+}
+
+#[derive(Clone, Copy)]
+struct Parser<'a> {
     is_json: bool,
+    shape: &'a Shape,
+    aliases: &'a AliasBudget,
 }
 
 const MARKER: &str = "ccm-gates-cut";
 
 impl<'a> CutList<'a> {
-    pub fn new(document: Span<'a>, shape: Shape, piece_size: usize) -> Option<Self> {
+    pub fn new(
+        document: Span<'a>,
+        shape: &'a Shape,
+        aliases: &'a AliasBudget,
+        piece_size: usize,
+    ) -> Option<Self> {
         let (text, is_json) = (document.text, document.looks_like_json());
         let (start, separator) = find_separator(text, is_json)?;
         let next = |from: usize| {
             let found = memmem::find(text.as_bytes().get(from..)?, separator.as_bytes())?;
             Some(from + found + 1)
         };
-        let (first, last) =
-            (next(start)?, memmem::rfind(text.as_bytes(), separator.as_bytes())? + 1);
+        let first = next(start)?;
+        let last = memmem::rfind(text.as_bytes(), separator.as_bytes())? + 1;
 
         let (mut pieces, mut from) = (Vec::new(), first);
         let mut first_line = document.first_line + count_lines(&text[..first]);
@@ -73,58 +59,66 @@ impl<'a> CutList<'a> {
         if !is_json && head.contains('&') && tail.contains('*') {
             return None;
         }
-        let marker = if is_json { ",".into() } else { separator[1..].to_owned() + " " };
-        let head = format!("{head}{marker}\"{MARKER}\"\n");
-        let mut rest = parse(Span { text: &(head.clone() + tail), ..document }, shape, is_json)?;
-        let items = rest.items_mut().filter(|items| items.len() == 3)?;
-        if items.remove(1).text() != Some(MARKER) {
-            return None;
-        }
-        let tail_line = document.first_line + count_lines(&head);
-        move_lines(&mut rest, tail_line, first_line);
-        Some(Self { rest, pieces, is_json })
+        let lead = if is_json { ",".into() } else { separator[1..].to_owned() + " " };
+        let head = format!("{head}{lead}\"{MARKER}\"\n");
+        let parser = Parser { is_json, shape, aliases };
+        let mut rest = parser.parse(Span { text: &(head.clone() + tail), ..document })?;
+        move_lines(&mut rest, document.first_line + count_lines(&head), first_line);
+        let is_marked =
+            matches!(rest.at("items").items(), [_, marker, _] if marker.text() == Some(MARKER));
+        is_marked.then_some(Self { rest, pieces, parser })
     }
 
-    /// The items of a piece, read as a List of their own.
-    pub fn items(&self, piece: Span, shape: Shape) -> Option<Vec<Node>> {
-        let (text, first_line) = if self.is_json {
-            (["{\"items\":[", piece.text.strip_prefix(',')?, "]}"].concat(), piece.first_line)
-        } else {
-            (["items:\n", piece.text].concat(), piece.first_line - 1)
-        };
-        let mut list = parse(Span { text: &text, first_line }, shape, self.is_json)?;
-        (list.entries().len() == 1).then(|| list.items_mut().map(std::mem::take))?
+    /// The items of a piece, as a list of their own.
+    pub fn items(&self, piece: Span) -> Option<Node> {
+        if !self.parser.is_json {
+            return self.parser.parse(piece).filter(|list| matches!(list.value, Value::List(_)));
+        }
+        let text = ["[", piece.text.strip_prefix(',')?, "]"].concat();
+        self.parser.parse(Span { text: &text, ..piece })
+    }
+}
+
+impl Parser<'_> {
+    fn parse(self, span: Span) -> Option<Node> {
+        if !self.is_json {
+            return yaml::read(span, self.shape, self.aliases).ok();
+        }
+        let mut nodes = Vec::new();
+        visitor::json(span, self.shape, &mut nodes).ok()?;
+        nodes.pop().filter(|_| nodes.is_empty())
     }
 }
 
 /// Where the items start, and the text between two of them. Its first byte ends an item.
 fn find_separator(text: &str, is_json: bool) -> Option<(usize, String)> {
-    let opening = if is_json { "\"items\": [" } else { "\nitems:" };
-    let start = text.find(opening)? + opening.len();
-    let rest = &text[start..];
-    let gap = &rest[..rest.len() - rest.trim_ascii_start().len()];
-    let indent = &gap[gap.rfind('\n')? + 1..];
-    let separator = if is_json { format!("}},{gap}{{") } else { format!("\n{indent}-") };
-    Some((start + gap.len(), separator))
-}
-
-fn parse(span: Span, shape: Shape, is_json: bool) -> Option<Node> {
-    if !is_json {
-        return span.yaml_once(shape, false).ok();
+    let opening = if is_json { "\"items\":" } else { "\nitems:" };
+    let mut list = &text[memmem::find(text.as_bytes(), opening.as_bytes())? + opening.len()..];
+    if is_json {
+        list = list.trim_ascii_start().strip_prefix('[')?;
     }
-    let mut nodes = Vec::new();
-    span.json(shape, &mut nodes).ok()?;
-    nodes.pop().filter(|_| nodes.is_empty())
+    let item = list.trim_ascii_start();
+    let gap = &list[..list.len() - item.len()];
+    let separator = match (is_json, gap.rsplit_once('\n')) {
+        (false, line) => format!("\n{}-", line?.1),
+        (true, Some(_)) => format!("}},{gap}{{"),
+        // With no indentation to go by, an item is told by its first key.
+        (true, None) => format!("}},{}", item.split_inclusive(':').next()?),
+    };
+    Some((text.len() - item.len(), separator))
 }
 
 /// Renumbers the lines from `old` on, so that `old` becomes `new`.
-fn move_lines(node: &mut Node, old: usize, new: usize) {
+fn move_lines(node: &mut Node, old: u32, new: u32) {
     if node.line >= old {
         node.line = node.line - old + new;
     }
+    let renumber = |child: &mut Node| move_lines(child, old, new);
     match &mut node.value {
-        Value::List(items) => items.iter_mut().for_each(|it| move_lines(it, old, new)),
-        Value::Map(entries) => entries.iter_mut().for_each(|(_, it)| move_lines(it, old, new)),
+        Value::List(items) => Arc::make_mut(items).iter_mut().for_each(renumber),
+        Value::Map(entries) => {
+            Arc::make_mut(entries).iter_mut().map(|(_, child)| child).for_each(renumber);
+        }
         _ => {}
     }
 }

@@ -4,13 +4,10 @@ use std::collections::HashSet;
 use std::fmt::{Display, Write};
 use std::str::FromStr;
 
-use serde::de::{DeserializeSeed, Deserializer, Error};
-
-use super::build::{Build, Shape};
-use super::text::{Cursor, Span};
-use super::{Node, Value};
+use super::node::{Entry, Node, Value};
+use super::shape::keys;
 use crate::name::right_case;
-use crate::{Fault, Faults, UnknownName};
+use crate::{Fault, FaultKind, Faults, UnknownName};
 
 /// Deeper than any field that we read.
 const TRAIL: usize = 12;
@@ -25,21 +22,13 @@ pub(crate) struct Field<'a> {
     depth: usize,
 }
 
-/// Implements `Deserialize` through the reader that manifests go through.
-pub(crate) fn deserialize_with<'de, D: Deserializer<'de>, T, E: Display>(
-    deserializer: D,
-    shape: Shape,
-    read: impl FnOnce(Field) -> Result<T, E>,
-) -> Result<T, D::Error> {
-    let cursor = &Cursor::new(Span { text: "", first_line: 0 }, false);
-    read(Build { shape, cursor }.deserialize(deserializer)?.field()).map_err(Error::custom)
+impl Node {
+    pub fn field(&self) -> Field<'_> {
+        Field { node: self, root: self, trail: [0; TRAIL], depth: 0 }
+    }
 }
 
 impl<'a> Field<'a> {
-    pub(super) fn root(node: &'a Node) -> Self {
-        Self { node, root: node, trail: [0; TRAIL], depth: 0 }
-    }
-
     fn step(mut self, index: usize, node: &'a Node) -> Self {
         if let Some(slot) = self.trail.get_mut(self.depth) {
             *slot = index as u32;
@@ -64,7 +53,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn fault(self, problem: impl Display) -> Fault {
-        let fault = Fault::new(problem.to_string()).at(self.node.line);
+        let fault = Fault::invalid(problem).at(self.node.line);
         if self.depth == 0 { fault } else { fault.within(format_args!("`{}`", self.path())) }
     }
 
@@ -72,7 +61,7 @@ impl<'a> Field<'a> {
         let found = match self.node.value {
             Value::Null => "null",
             Value::Flag(_) => "a boolean",
-            Value::Number { .. } => "a number",
+            Value::Number(_) => "a number",
             Value::Text(_) => "a string",
             Value::List(_) => "a list",
             Value::Map(_) => "a mapping",
@@ -98,7 +87,7 @@ impl<'a> Field<'a> {
         wrong_case.map_or(Ok(None), |field| Err(field.misspelled(key)))
     }
 
-    fn map(self) -> Result<&'a [(compact_str::CompactString, Node)], Fault> {
+    fn map(self) -> Result<&'a [Entry], Fault> {
         match self.node.value {
             Value::Map(_) | Value::Null => Ok(self.node.entries()),
             _ => Err(self.mistyped("a mapping", "")),
@@ -106,7 +95,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn get(mut self, path: &str) -> Result<Option<Self>, Fault> {
-        for key in path.split(['.']) {
+        for key in keys(path) {
             match self.key(key)? {
                 Some(field) if !field.is_null() => self = field,
                 _ => return Ok(None),
@@ -120,13 +109,13 @@ impl<'a> Field<'a> {
     }
 
     pub fn missing(self, path: &str) -> Fault {
-        self.fault(format_args!("`{path}` is missing"))
+        Fault { kind: FaultKind::Missing, ..self.fault(format_args!("`{path}` is missing")) }
     }
 
     pub fn text(self) -> Result<&'a str, Fault> {
         match &self.node.value {
             Value::Text(text) => Ok(text),
-            Value::Number { .. } | Value::Flag(_) => {
+            Value::Number(_) | Value::Flag(_) => {
                 Err(self.mistyped("a string", "; put it in quotes"))
             }
             _ => Err(self.mistyped("a string", "")),

@@ -6,7 +6,6 @@ mod bad_input;
 mod cluster_api;
 mod commands;
 mod conformance;
-mod cutting;
 mod docs;
 mod findings;
 mod formats;

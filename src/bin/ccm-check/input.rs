@@ -53,7 +53,10 @@ pub fn location(path: &Path) -> Location {
 }
 
 pub fn failure(path: &Path, problem: impl ToString) -> Failure {
-    Failure::within(&location(path), [Fault::new(problem.to_string())])
+    Failure::within(
+        &location(path),
+        [Fault::new(ccm_gates::FaultKind::Invalid, problem.to_string())],
+    )
 }
 
 fn is_stdin(path: &Path) -> bool {
@@ -72,8 +75,9 @@ fn files(path: &Path) -> Vec<Result<PathBuf, Document>> {
     let is_manifest = |path: &Path| {
         path.extension().is_some_and(|own| EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it)))
     };
-    let unreadable =
-        |path: &Path, problem: String| Err(Document::unreadable(source(path), Fault::new(problem)));
+    let unreadable = |path: &Path, problem: String| {
+        Err(Document::unreadable(source(path), Fault::new(ccm_gates::FaultKind::Invalid, problem)))
+    };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let files = Vec::from_iter(entries.filter_map(|entry| match entry {
         Ok(entry) if entry.file_type().is_dir() || !is_manifest(entry.path()) => None,
@@ -98,7 +102,8 @@ fn read(path: &Path) -> Result<Vec<u8>, Fault> {
     } else {
         File::open(path).and_then(|file| read_limited(&file, file.metadata()?.len()))
     };
-    bytes.map_err(|error| Fault::new(format!("cannot read: {error}")))
+    bytes
+        .map_err(|error| Fault::new(ccm_gates::FaultKind::Invalid, format!("cannot read: {error}")))
 }
 
 fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {

@@ -21,8 +21,12 @@ pub fn documents(contexts: &[String], options: &Options) -> Vec<Document> {
 
 fn read_context(context: &str, options: &Options) -> Vec<Document> {
     let source = Source::Context(context.into());
-    let unreadable =
-        |problem: String| vec![Document::unreadable(source.clone(), Fault::new(problem))];
+    let unreadable = |problem: String| {
+        vec![Document::unreadable(
+            source.clone(),
+            Fault::new(ccm_gates::FaultKind::Invalid, problem),
+        )]
+    };
     let served = match served_resources(context) {
         Ok(served) => served,
         Err(problem) => return unreadable(problem),

@@ -37,7 +37,10 @@ struct Failure(Vec<InputError>);
 
 impl Failure {
     fn new(problem: impl ToString) -> Self {
-        Self::within(&Location::default(), [Fault::new(problem.to_string())])
+        Self::within(
+            &Location::default(),
+            [Fault::new(ccm_gates::FaultKind::Invalid, problem.to_string())],
+        )
     }
 
     fn within(location: &Location, faults: impl IntoIterator<Item = Fault>) -> Self {

@@ -25,7 +25,10 @@ pub fn run(args: &Check, mut options: Options) -> Result<Status, Failure> {
         ReportFormat::Markdown => markdown::write(out, &report, &options, target),
     });
     let warning = |ignore| {
-        Location::default().error(Fault::new(format!("--ignore {ignore} matches nothing")))
+        Location::default().error(Fault::new(
+            ccm_gates::FaultKind::Invalid,
+            format!("--ignore {ignore} matches nothing"),
+        ))
     };
     output::to_stderr(Severity::Warning, &Vec::from_iter(unused.into_iter().map(warning)));
     output::complain(report.errors);

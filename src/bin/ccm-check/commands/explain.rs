@@ -27,7 +27,7 @@ pub fn run(args: &Explain, mut options: Options) -> Result<Status, Failure> {
     if found.is_empty() {
         let problem =
             format!("no cluster that could be judged has the name or display name `{}`", args.name);
-        errors.push(Location::default().error(Fault::new(problem)));
+        errors.push(Location::default().error(Fault::new(ccm_gates::FaultKind::Invalid, problem)));
     }
     let status = emit(Status::new(false, &errors), |out, palette| {
         found.iter().enumerate().try_for_each(|(index, cluster)| {

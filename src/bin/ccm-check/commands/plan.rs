@@ -22,10 +22,10 @@ pub fn run(args: &args::Plan, options: &Options) -> Result<Status, Failure> {
     let audit = Audit::new(&documents, options);
     let (plans, mut errors) = (audit.plans(), audit.errors().to_vec());
     if audit.release().is_none() && errors.is_empty() {
-        errors.push(
-            Location::default()
-                .error(Fault::new("plans are for KKP clusters, and the input has no KKP object")),
-        );
+        errors.push(Location::default().error(Fault::new(
+            ccm_gates::FaultKind::Invalid,
+            "plans are for KKP clusters, and the input has no KKP object",
+        )));
     }
     let is_stuck =
         plans.iter().any(|(_, plan)| matches!(plan.outcome, Outcome::Refused | Outcome::Unknown));

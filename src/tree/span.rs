@@ -1,0 +1,68 @@
+//! From bytes to text, and from text to its documents.
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+
+use crate::{Fault, FaultKind};
+
+/// Part of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Span<'a> {
+    pub text: &'a str,
+    pub first_line: u32,
+}
+
+impl Span<'_> {
+    pub fn looks_like_json(self) -> bool {
+        self.text.trim_start().starts_with(['{', '['])
+    }
+}
+
+pub(super) fn count_lines(text: &str) -> u32 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    // One pass finds both a NUL and the first byte of a later byte-order mark.
+    let is_plain = memchr::memchr2(0, 0xef, text.as_bytes()).is_none();
+    let bad = if malformed { '\u{FFFD}' } else { '\0' };
+    if let Some(offset) = (!is_plain).then(|| text.find(bad)).flatten() {
+        let problem = "binary data, or text in another encoding; save it as UTF-8";
+        return Err(Fault::new(FaultKind::Syntax, problem).at(1 + count_lines(&text[..offset])));
+    } else if text.trim_start().is_empty() {
+        return Err(Fault::new(FaultKind::Empty, "the input is empty"));
+    }
+    // Files that were joined keep their marks.
+    const MARKED: &str = "\n\u{feff}";
+    Ok(if is_plain || !text.contains(MARKED) { text } else { text.replace(MARKED, "\n").into() })
+}
+
+/// Splits a stream at its `---` and `...` lines, which YAML allows nowhere else.
+pub(super) fn documents(text: &str) -> Vec<Span<'_>> {
+    let markers = |marker| memmem::find_iter(text.as_bytes(), marker);
+    let mut cuts = Vec::from_iter(markers("---").chain(markers("...")).filter_map(|at| {
+        let (before, after) = (&text[..at], &text[at + 3..]);
+        let ends_marker = after.is_empty() || after.starts_with([' ', '\t', '\r', '\n']);
+        let cut = if text[at..].starts_with('-') { at } else { at + 3 };
+        (before.ends_with(['\n', '\r']) && ends_marker).then_some(cut)
+    }));
+    cuts.sort_unstable();
+
+    let (mut spans, mut start, mut first_line) = (Vec::new(), 0, 1);
+    let mut in_directives = false;
+    for cut in cuts {
+        let text = &text[start..cut];
+        // Directives belong to the document after them.
+        let content = text.lines().find(|line| !line.is_empty() && !line.starts_with('#'));
+        in_directives = !in_directives && content.is_some_and(|line| line.starts_with('%'));
+        if !in_directives {
+            spans.push(Span { text, first_line });
+            (start, first_line) = (cut, first_line + count_lines(text));
+        }
+    }
+    spans.push(Span { text: &text[start..], first_line });
+    spans
+}
