@@ -15,6 +15,10 @@ providers:
   # Every update turns the feature ccmClusterName on.
   forceClusterName: [kubevirt]
 
+# The first minor whose kubelet and controller manager refuse the in-tree provider. A test holds
+# these to kubernetes.yaml, which a controller need not load.
+inTreeRemoved: { openstack: "1.26", aws: "1.27", azure: "1.29", gcp: "1.29", vsphere: "1.29" }
+
 # In each gate, the first rule that matches decides.
 gates:
   external-ccm:
@@ -113,6 +117,18 @@ advice:
       Only new machines get the external kubelet flag, so replace every machine afterwards, and do
       so before the next upgrade: until then Azure and OpenStack control planes keep their in-tree
       flag, and KKP does not stop an upgrade that makes that flag fatal.
+  - when: { migrates: true }
+    text: A migration moves the cluster's volumes to the CSI driver too.
+  - providers: [vsphere]
+    text: >-
+      KKP's guide requires vSphere 7.0u1 or later, and a review of the CSI driver's prerequisites
+      and of the in-tree volumes, before the switch.
+  - providers: [openstack]
+    text: See first that the cloud has the services that the OpenStack CCM and CSI driver need.
+  - when: { csiDisabled: true }
+    text: >-
+      disableCsiDriver is set on the Cluster or its datacenter, so KKP installs no CSI driver.
+      Install one first.
   - when: { migrates: false }
     text: KKP accepts the switch for this provider, but documents no migration.
   - providers: [hetzner]
@@ -160,6 +176,14 @@ findings:
           from Kubernetes {removedIn}, the kubelet and the controller manager do not start with the
           in-tree {provider} provider
         remedy: "it cannot switch as it is, since {reason}: {remedy}"
+      - when: { inTree: true, inTreeRemoved: true, new: true }
+        message: *removed
+        remedy: &turn-on >-
+          set spec.features.externalCloudProvider to true. If the cluster already runs, add the
+          stored Cluster to the input first: the switch cannot be undone
+      - when: { inTree: true, inTreeRemoved: true, canSwitch: false }
+        message: *removed
+        remedy: &not-yet "it cannot switch yet, since {switchRefusal}: {switchRemedy}"
       - when: { inTree: true, inTreeRemoved: true }
         message: *removed
         remedy: switch to the external CCM now (see `ccm-check plan`), then replace every machine
@@ -175,8 +199,15 @@ findings:
     about: cluster
     summary: An in-tree cluster is held back from upgrades until it switches
     cases:
+      - when: { inTree: true, heldBack: true, external-ccm: true, new: true }
+        message: without the external CCM, the incompatibility {entry} will hold it back
+        remedy: *turn-on
+      - when: { inTree: true, heldBack: true, external-ccm: true, canSwitch: false }
+        message: &migration >-
+          the incompatibility {entry} holds it back; it takes a migration to the external CCM
+        remedy: *not-yet
       - when: { inTree: true, heldBack: true, external-ccm: true, migrates: true }
-        message: the incompatibility {entry} holds it back; it takes a migration to the external CCM
+        message: *migration
         remedy: &switch >-
           `ccm-check plan` prints the patch, which cannot be undone; then replace every machine
           before the next upgrade
@@ -213,6 +244,31 @@ findings:
         remedy: >-
           keep the cluster in a project of its own, or turn spec.features.ccmClusterName on; that
           orphans the existing load balancers, so plan to recreate them and delete the old ones
+
+  csi-cluster-id-shared:
+    severity: warning
+    about: cluster
+    summary: A vSphere cluster's CSI driver may share its cluster id with others
+    cases:
+      - providers: [vsphere]
+        when: { externalCloudProvider: true, vsphereCSIClusterID: false }
+        message: >-
+          vsphereCSIClusterID is off, so its CSI cluster id may be the compute cluster's name, which
+          other clusters share; volumes can then fail to mount
+        remedy: >-
+          never just turn the feature on: follow the manual procedure that KKP documents for
+          changing the vSphere CSI cluster id
+
+  assumed-new:
+    severity: warning
+    about: cluster
+    summary: A manifest is on the external CCM only if its cluster does not exist yet
+    cases:
+      - when: { externalByDefault: true }
+        message: >-
+          it is judged as a new cluster, which gets the external CCM by default; if it already runs,
+          it may be in-tree
+        remedy: add the stored Cluster to the input, from a dump or by reading the seed live
 
   default-template-switches:
     severity: warning
@@ -266,11 +322,64 @@ findings:
     about: cluster
     summary: An answer turns on something that the input lacks
     cases:
+      - when: { undecided: true, templateMissing: true }
+        message: &unknown some answers are unknown without {missing}
+        remedy: >-
+          add it to the input: `kubectl get clustertemplates.kubermatic.k8c.io -o yaml` prints it
       - when: { undecided: true }
-        message: some answers are unknown without {missing}
+        message: *unknown
         remedy: >-
           add the Seed that defines the datacenter to the input: `kubectl get
           seeds.kubermatic.k8c.io -A -o yaml` on the master cluster prints it
+
+  will-not-run:
+    severity: error
+    about: stage
+    summary: KKP allows a version or a step at which the cluster does not work
+    cases:
+      - when: { externalCloudProvider: false, inTreeRemoved: true, inTreeRemovedAtStart: false }
+        message: >-
+          KKP allows the step to {version}, as the configuration has dropped its guard, but from
+          {removedIn} Kubernetes does not start with the in-tree {provider} provider
+        remedy: switch to the external CCM, and replace every machine, before that step
+      # kubermatic/kubermatic, pkg/resources/cloudcontroller/openstack.go
+      - when: { externalCloudProvider: true, releaseAssumed: false, ccmImage: false }
+        message: KKP {release} has no {provider} CCM image for Kubernetes {version}
+        remedy: keep to the minors that this KKP has an image for, or upgrade KKP first
+      # kubermatic/kubermatic, issue 13936
+      - providers: [openstack, vsphere]
+        when: { csiMigrated: true, version: ">= 1.31.0-0", kkpVersion: 2.26.0 - 2.26.2 }
+        message: >-
+          KKP {release} passes a migrated cluster an InTreePlugin...Unregister feature gate, which
+          Kubernetes {version} refuses
+        remedy: upgrade KKP to 2.26.3 or later first
+      - providers: [digitalocean]
+        when: { externalCloudProvider: false }
+        message: >-
+          at {version}, with externalCloudProvider off, KKP passes --cloud-provider=digitalocean,
+          which the controller manager refuses
+        remedy: turn spec.features.externalCloudProvider on (see `ccm-check plan`)
+
+  change-refused:
+    severity: error
+    about: change
+    summary: KKP's webhook would refuse a manifest as a change to the stored Cluster
+    cases:
+      - message: "KKP refuses this change to the stored Cluster: {refusals}"
+        remedy: >-
+          change those fields back; `ccm-check explain` shows the updates that KKP offers, and the
+          route to a target
+
+  clusters-missing:
+    severity: error
+    about: seed
+    summary: A Seed runs clusters, and none of them is in the input
+    cases:
+      - when: { clustersMissing: true }
+        message: its status counts {count} clusters, and none of them is in the input
+        remedy: >-
+          Clusters live on the seeds, not on the master: add that seed's context, or its dump from
+          `kubectl get clusters.kubermatic.k8c.io -o yaml`
 
   otc-lookalike:
     severity: warning
@@ -304,4 +413,4 @@ findings:
     cases:
       - when: { releaseUnknown: true }
         message: this KKP is newer than any that the rules know, so those of {release} were used
-        remedy: update ccm-check
+        remedy: update ccm-check, or give it a list of releases that has this one

@@ -23,37 +23,62 @@
 //! ```
 //!
 //! - [`kkp`] has the engine, for controllers and webhooks.
-//! - [`cluster_api`] has the gates for Cluster API.
-//! - [`manifest`] reads files' contents into objects, and [`audit`] makes a report of them.
+//! - [`Table`] decides for any other platform, from a table of your own.
+//! - With the feature `audit`, `manifest` reads files' contents into objects, `cluster_api` judges
+//!   the cloud settings of Kubernetes' components, and `audit` makes one report of it all.
 
 #![warn(missing_docs)]
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
-pub mod audit;
-mod auth_url;
-pub mod cluster_api;
+// Each group uses only those above it.
 mod fault;
-mod flags;
-pub mod kkp;
-mod location;
-pub mod manifest;
 mod name;
-mod provider;
-mod rules;
 mod tree;
 mod version;
 
-pub use auth_url::AuthUrl;
+mod rules;
+
+pub mod kkp;
+
+#[cfg(feature = "audit")]
+mod components;
+
+#[cfg(feature = "audit")]
+mod ccm;
+
+#[cfg(feature = "audit")]
+mod sources;
+
+#[cfg(feature = "audit")]
+pub mod manifest;
+
+#[cfg(feature = "audit")]
+pub mod audit;
+
+/// Cluster API and its distributions, kubeadm and Rancher: whether a cloud setting stops a
+/// component from starting, and whether the CCM can do its work.
+///
+/// [`Rules::resolve`](cluster_api::Rules::resolve) puts objects together into clusters, and
+/// [`Rules::assess`](cluster_api::Rules::assess) answers for one.
+#[cfg(feature = "audit")]
+pub mod cluster_api {
+    pub use crate::ccm::{Catalog, Ccm};
+    pub use crate::components::{Component, History, Object, PolicyAction};
+    pub use crate::sources::{Assessment, Cluster, Gate, Resolved, Rules};
+}
+
+#[cfg(feature = "audit")]
+pub use components::{InputError, Location, Source};
 pub use fault::{Fault, FaultKind, Faults};
-pub use flags::known_minors;
-pub use location::{InputError, Location, Source};
+pub use kkp::objects::{AuthUrl, Provider};
 pub use name::UnknownName;
-pub use provider::Provider;
 pub use rules::{
-    Answer, Case, Conditions, Decision, Explanation, Fact, Finding, FindingKind, Platform,
-    Severity, SourcedFact, Table, TooLarge, Trace, Tried, Values,
+    Answer, Case, Cell, Conditions, Decision, Difference, Explanation, Finding, FindingKind,
+    Inquiry, InquiryError, Severity, SourcedFact, Table, TooLarge, Trace, Tried, Values,
 };
+#[cfg(feature = "audit")]
+pub use sources::Platform;
 pub use version::{
     Constraint, ConstraintError, Minor, Spelling, Version, VersionError, VersionSet,
 };

@@ -1,34 +1,49 @@
 //! The KKP objects of the input, as one installation.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::{Answers, ClusterReport, Options, Reported, Subject};
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
+
+use super::row::Assessed;
+use super::{Answers, Options, OwnedFinding, Reported, Row, Subject, lacking};
+use crate::kkp::engine::surroundings::{DatacenterTopic, InstallationTopic, SeedTopic};
+use crate::kkp::engine::{self, change};
 use crate::kkp::{
-    Cluster, Configuration, DefaultTemplate, Engine, Plan, Release, Seed, Site, Sites, Situation,
+    Cluster, ClusterKind, Configuration, Engine, Seed, Site, Sites, Situation, VersionLists,
 };
 use crate::manifest::{Content, Document};
-use crate::{Explanation, Fault, InputError, Location, Source, Version};
+use crate::{Explanation, Fault, FaultKind, InputError, Location, Platform};
 
-static NOWHERE: Location = Location { source: Source::None, line: None };
-
-type Placed<'a, T> = (&'a Location, &'a T);
+/// An object, with where it is in the input.
+struct Placed<'a, T> {
+    position: usize,
+    location: &'a Location,
+    object: &'a T,
+}
 
 pub(super) struct Installation<'a> {
     pub engine: Engine,
+    pub has_own_lists: bool,
     /// What findings about the whole installation name.
-    subject: Subject<'a>,
+    subject: Subject,
     seeds: Vec<Placed<'a, Seed>>,
+    sites: Sites<'a>,
     members: Vec<Member<'a>>,
+    /// The manifests of stored clusters, each after its cluster.
+    changes: Vec<(&'a Cluster, Placed<'a, Cluster>)>,
 }
 
-struct Member<'a> {
-    subject: Subject<'a>,
+pub(super) struct Member<'a> {
+    pub subject: Arc<Subject>,
+    position: usize,
     cluster: &'a Cluster,
     site: Site<'a>,
     situation: Situation<'a>,
 }
+
+/// What all clusters in one situation share.
+type Shared = (Arc<Answers>, Arc<[Arc<OwnedFinding>]>);
 
 impl<'a> Installation<'a> {
     /// `None` if the configuration or the release is such that no cluster can be judged.
@@ -40,20 +55,26 @@ impl<'a> Installation<'a> {
         let (mut clusters, mut templates, mut seeds, mut configurations) =
             (vec![], vec![], vec![], vec![]);
         let mut is_configured = true;
-        for Document { location, content } in documents {
+        for (position, Document { location, content }) in documents.iter().enumerate() {
             match content {
-                Content::Cluster(cluster) => clusters.push((location, &**cluster)),
+                Content::Cluster(cluster) => {
+                    clusters.push(Placed { position, location, object: &**cluster })
+                }
                 Content::Template(defaults, cluster) => {
-                    templates.push((location, &**defaults));
-                    clusters.extend(cluster.as_deref().map(|cluster| (location, cluster)));
+                    templates.push(Placed { position, location, object: &**defaults });
+                    clusters.extend(cluster.as_deref().map(|object| Placed {
+                        position,
+                        location,
+                        object,
+                    }));
                 }
                 Content::Seed(seed) => {
                     let faults = seed.faults.clone().within(format_args!("Seed `{}`", seed.name));
                     errors.extend(faults.into_iter().map(|fault| location.error(fault)));
-                    seeds.push((location, &**seed));
+                    seeds.push(Placed { position, location, object: &**seed });
                 }
-                Content::Configuration(Ok(configuration)) => {
-                    configurations.push((location, &**configuration))
+                Content::Configuration(Ok(sound)) => {
+                    configurations.push(Placed { position, location, object: &**sound })
                 }
                 Content::Configuration(Err(faults)) => {
                     errors.extend(faults.iter().map(|fault| location.error(fault.clone())));
@@ -62,150 +83,244 @@ impl<'a> Installation<'a> {
                 _ => {}
             }
         }
-        let engine =
+        let configured =
             configure(&configurations, &seeds, options).map_err(|error| errors.push(error));
-        let Some((engine, subject)) = engine.ok().filter(|_| is_configured) else {
-            let problem = format!(
-                "no KKP cluster is judged without a sound configuration and release; the input has {}",
-                clusters.len()
+        let Some((engine, subject)) = configured.ok().filter(|_| is_configured) else {
+            let problem = "no KKP cluster is judged without a sound configuration and release";
+            errors.extend(
+                (!clusters.is_empty())
+                    .then(|| lacking(&format!("{problem}; the input has {}", clusters.len()))),
             );
-            errors.extend((!clusters.is_empty()).then(|| NOWHERE.error(Fault::invalid(problem))));
             return None;
         };
 
-        let is_default = |it: &DefaultTemplate| {
-            seeds.iter().any(|(_, seed)| seed.default_template.as_ref() == Some(&it.name))
+        let named = HashSet::from_iter(
+            seeds.iter().filter_map(|seed| seed.object.default_template.as_ref()),
+        );
+        templates.retain(|template| named.contains(&template.object.name));
+        drop_twins(&mut templates, |it| ("ClusterTemplate", &it.name, false), errors);
+        drop_twins(&mut clusters, |it| (it.kind.name(), &it.name, it.is_new()), errors);
+        let mut all = Self {
+            engine,
+            has_own_lists: configurations
+                .iter()
+                .any(|it| it.object.spec.versions != VersionLists::default()),
+            subject,
+            sites: Sites::new(
+                seeds.iter().map(|it| it.object),
+                templates.iter().map(|it| it.object),
+            ),
+            seeds,
+            members: Vec::with_capacity(clusters.len()),
+            changes: Vec::new(),
         };
-        templates.retain(|(_, template)| is_default(template));
-        let templates = distinct(templates, |it| ("ClusterTemplate", &it.name), errors);
-        let sites =
-            Sites::new(seeds.iter().map(|(_, seed)| *seed), templates.iter().map(|(_, it)| *it));
-
-        // A manifest from Git looks new, though its cluster runs.
-        let stored: HashSet<_> = clusters
-            .iter()
-            .filter(|(_, it)| !it.is_new())
-            .map(|(_, it)| (it.kind, &it.name))
-            .collect();
-        clusters.retain(|(_, it)| !it.is_new() || !stored.contains(&(it.kind, &it.name)));
-
-        let mut members = Vec::with_capacity(clusters.len());
-        for (location, cluster) in distinct(clusters, |it| (it.kind.name(), &it.name), errors) {
-            let Cluster { kind, name, spec, .. } = cluster;
-            let subject =
-                Subject { kind: kind.name(), name, display_name: &spec.display_name, location };
-            match sites.of(&spec.cloud).and_then(|site| Ok((site, Situation::of(cluster, site)?))) {
-                Ok((site, situation)) => members.push(Member { subject, cluster, site, situation }),
-                Err(fault) => {
-                    errors.push(location.error(fault.within(format_args!("{kind} `{name}`"))))
-                }
-            }
-        }
-        Some(Self { engine, subject, seeds, members })
+        all.admit(clusters, errors);
+        Some(all)
     }
 
-    /// Assesses each distinct situation once.
-    pub fn assess(&self, target: Option<&Version>) -> impl Iterator<Item = ClusterReport<'_>> {
-        let mut assessments = HashMap::new();
-        self.members.iter().map(move |Member { subject, cluster, situation, .. }| {
-            let assess = || Arc::new(self.engine.assess_situation(situation, target));
-            let assessment = Arc::clone(assessments.entry(situation).or_insert_with(assess));
-            let answers = Answers::Kkp { cluster, version: situation.version, assessment };
-            ClusterReport { subject: *subject, answers }
+    /// A manifest from Git looks new. Beside the stored Cluster, it is a change to that.
+    fn admit(&mut self, clusters: Vec<Placed<'a, Cluster>>, errors: &mut Vec<InputError>) {
+        let stored = clusters.iter().map(|it| it.object).filter(|cluster| !cluster.is_new());
+        let stored =
+            HashMap::from_iter(stored.map(|cluster| ((cluster.kind, &cluster.name), cluster)));
+        for placed in clusters {
+            let Placed { position, location, object: cluster } = placed;
+            if cluster.is_new()
+                && let Some(stored) = stored.get(&(cluster.kind, &cluster.name))
+            {
+                self.changes.push((stored, placed));
+                continue;
+            }
+            match self
+                .sites
+                .of(&cluster.spec.cloud)
+                .and_then(|site| Ok((site, Situation::of(cluster, site)?)))
+            {
+                Ok((site, situation)) => {
+                    let subject = Subject::of_kkp(cluster, location).into();
+                    self.members.push(Member { subject, position, cluster, site, situation });
+                }
+                Err(fault) => errors.push(placed.error(fault)),
+            }
+        }
+    }
+
+    /// Every cluster with its answer, which is worked out once for each distinct situation.
+    pub fn by_situation<T: Clone>(
+        &self,
+        answer: impl Fn(&Situation) -> T,
+    ) -> impl Iterator<Item = (&Member<'a>, T)> {
+        let mut answers = HashMap::default();
+        self.members.iter().map(move |member| {
+            (
+                member,
+                answers
+                    .entry(&member.situation)
+                    .or_insert_with(|| answer(&member.situation))
+                    .clone(),
+            )
         })
     }
 
-    pub fn plans(&self) -> impl Iterator<Item = (Subject<'_>, Plan<'_>)> {
-        self.members
-            .iter()
-            .map(|it| (it.subject, self.engine.plan_situation(&it.situation, it.cluster)))
+    pub fn assess(&self, options: &Options) -> Vec<Assessed> {
+        let all = self.by_situation(|situation| self.answers(situation, options));
+        all.map(|(member, shared)| member.assessed(shared)).collect()
     }
 
-    pub fn explain(&self, cluster: &Cluster) -> Option<Explanation<'_>> {
-        let member = self.members.iter().find(|member| std::ptr::eq(member.cluster, cluster))?;
-        self.engine.explain(cluster, member.site).ok()
+    pub fn explain(&self, name: &str, options: &Options) -> Vec<(Row, Explanation<'_>)> {
+        let explain = |member: &Member| {
+            let row = member.assessed(self.answers(&member.situation, options)).row;
+            Some((row, self.engine.explain(member.cluster, member.site).ok()?))
+        };
+        self.members
+            .iter()
+            .filter(|member| member.subject.is_called(name))
+            .filter_map(explain)
+            .collect()
+    }
+
+    fn answers(&self, situation: &Situation, options: &Options) -> Shared {
+        let assessment = engine::assess(&self.engine, situation, options.target_version());
+        let answers =
+            Answers::of_kkp(self.engine.rules(), situation, &assessment, options.target.as_ref());
+        (answers.into(), OwnedFinding::all(&assessment.findings).into())
+    }
+
+    /// What the manifests of stored clusters would bring about.
+    pub fn changes(&self, options: &Options, errors: &mut IndexSet<InputError>) -> Vec<Reported> {
+        let mut reported = Vec::new();
+        for (stored, manifest) in &self.changes {
+            match change::findings(
+                &self.engine,
+                &self.sites,
+                [stored, manifest.object],
+                options.target_version(),
+            ) {
+                Ok(findings) => reported
+                    .extend(Reported::all(Subject::of_kkp(stored, manifest.location), &findings)),
+                Err(fault) => drop(errors.insert(manifest.error(fault))),
+            }
+        }
+        reported
     }
 
     /// The findings that are about no cluster.
-    pub fn findings(&self) -> Vec<Reported<'_>> {
-        let (mut reported, mut seen) = (Vec::new(), HashSet::new());
-        for &(location, seed) in &self.seeds {
-            let subject = Subject { kind: "Seed", name: &seed.name, display_name: "", location };
+    pub fn findings(&self) -> Vec<Reported> {
+        let (mut reported, mut seen) = (self.seed_findings(), HashSet::default());
+        for Placed { location, object: seed, .. } in &self.seeds {
+            let subject = Arc::new(Subject::new("Seed", &seed.name, location));
             for (name, datacenter) in &seed.datacenters {
-                let findings =
-                    datacenter.spec.iter().flat_map(|it| self.engine.datacenter_findings(name, it));
-                let findings =
-                    findings.filter(|finding| seen.insert((&seed.name, name, finding.clone())));
-                reported.extend(findings.map(|finding| Reported {
-                    subject,
-                    location: location.at(datacenter.line),
-                    finding,
-                }));
+                let Ok(spec) = &datacenter.spec else { continue };
+                let topic =
+                    DatacenterTopic { name, spec, normal_host: &spec.auth_url.normal_host() };
+                let found =
+                    Reported::all(subject.clone(), &topic.findings(&self.engine)).into_iter();
+                let new = found.filter(|it| seen.insert((&seed.name, it.finding.clone())));
+                reported.extend(
+                    new.map(|it| Reported { location: location.at(datacenter.line), ..it }),
+                );
             }
         }
-        reported.extend(
-            self.engine
-                .installation_findings()
-                .into_iter()
-                .map(|it| Reported::new(self.subject, it)),
-        );
+        reported.extend(Reported::all(
+            self.subject.clone(),
+            &InstallationTopic::findings(&self.engine),
+        ));
+        reported
+    }
+
+    /// The Seeds whose clusters were not read.
+    pub fn seed_findings(&self) -> Vec<Reported> {
+        let clusters =
+            self.members.iter().map(|it| it.cluster).filter(|it| it.kind == ClusterKind::Cluster);
+        let in_use = HashSet::from_iter(clusters.map(|cluster| &cluster.spec.cloud.datacenter));
+        let (mut reported, mut seen) = (Vec::new(), HashSet::default());
+        for Placed { location, object: seed, .. } in &self.seeds {
+            let has_cluster_in_input = seed.datacenters.keys().any(|name| in_use.contains(name));
+            let findings = SeedTopic { counted: seed.cluster_count, has_cluster_in_input }
+                .findings(&self.engine);
+            if !findings.is_empty() && seen.insert(&seed.name) {
+                reported
+                    .extend(Reported::all(Subject::new("Seed", &seed.name, location), &findings));
+            }
+        }
         reported
     }
 }
 
-/// The engine, and the object that says most about it.
-fn configure<'a>(
-    configurations: &[Placed<'a, Configuration>],
-    seeds: &[Placed<'a, Seed>],
-    options: &Options,
-) -> Result<(Engine, Subject<'a>), InputError> {
-    let mut merged =
-        configurations.first().map(|(_, first)| Configuration::clone(first)).unwrap_or_default();
-    for (location, other) in configurations {
-        merged.merge(other).map_err(|fault| location.error(fault))?;
+impl Placed<'_, Cluster> {
+    fn error(&self, fault: Fault) -> InputError {
+        self.location
+            .error(fault.within(format_args!("{} `{}`", self.object.kind, self.object.name)))
     }
-    // While KKP is being upgraded, the Seeds that lag still decide as they did.
-    let oldest_seed = seeds
-        .iter()
-        .filter(|(_, it)| it.kkp_version.is_some())
-        .min_by_key(|(_, it)| &it.kkp_version);
-    let (kind, name, location) = match (configurations.first(), oldest_seed) {
-        (Some(&(location, it)), _) => ("KubermaticConfiguration", it.name.as_str(), location),
-        (None, Some(&(location, it))) => ("Seed", it.name.as_str(), location),
-        (None, None) => ("KKP", "installation", &NOWHERE),
-    };
-    let error = |error: &dyn std::error::Error| location.error(Fault::invalid(error.to_string()));
-    let version =
-        merged.kkp_version.as_ref().or(oldest_seed.and_then(|(_, it)| it.kkp_version.as_ref()));
-    let release =
-        options.release.map_or_else(|| Release::of(version), Ok).map_err(|it| error(&it))?;
-    let engine = Engine::new(options.kkp_rules().clone(), release, &merged.spec.versions)
-        .map_err(|it| error(&it))?;
-    Ok((engine, Subject { kind, name, display_name: "", location }))
 }
 
-/// Drops twins. Namesakes that differ all stay, with an error.
-fn distinct<'a, T: PartialEq>(
-    mut objects: Vec<Placed<'a, T>>,
-    identity: impl Fn(&'a T) -> (&'a str, &'a String),
+impl Member<'_> {
+    fn assessed(&self, (answers, findings): Shared) -> Assessed {
+        let (subject, spec) = (self.subject.clone(), &self.cluster.spec);
+        let findings = findings.iter().map(|finding| Reported::new(&subject, finding)).collect();
+        let (display_name, datacenter) =
+            (Some(spec.display_name.clone()), Some(spec.cloud.datacenter.clone()));
+        let row = Row { platform: Platform::Kkp, subject, display_name, datacenter, answers };
+        Assessed { position: self.position, row, findings, errors: Vec::new() }
+    }
+}
+
+/// The engine, and the object that says most about it.
+fn configure(
+    configurations: &[Placed<Configuration>],
+    seeds: &[Placed<Seed>],
+    options: &Options,
+) -> Result<(Engine, Subject), InputError> {
+    let mut merged = configurations.first().map(|first| first.object.clone()).unwrap_or_default();
+    for Placed { location, object, .. } in configurations {
+        merged.merge(object).map_err(|fault| location.error(fault))?;
+    }
+    // While KKP is being upgraded, the Seeds that lag still decide as they did.
+    let versioned = seeds.iter().filter(|seed| seed.object.kkp_version.is_some());
+    let oldest_seed = versioned.min_by_key(|seed| &seed.object.kkp_version);
+    let subject = match (configurations.first(), oldest_seed) {
+        (Some(first), _) => {
+            Subject::new("KubermaticConfiguration", &first.object.name, first.location)
+        }
+        (None, Some(seed)) => Subject::new("Seed", &seed.object.name, seed.location),
+        (None, None) => Subject::new("KKP", "installation", &Location::default()),
+    };
+    let version = merged
+        .kkp_version
+        .as_ref()
+        .or(oldest_seed.and_then(|seed| seed.object.kkp_version.as_ref()));
+    let release =
+        options.release_for(version).map_err(|why| subject.location.error(Fault::invalid(why)))?;
+    let engine = Engine::new(options.kkp_rules().clone(), release, &merged.spec.versions);
+    Ok((engine.map_err(|why| subject.location.error(Fault::new(FaultKind::Limit, why)))?, subject))
+}
+
+/// Namesakes that differ all stay. That is an error, unless they are manifests in different files.
+fn drop_twins<'a, T: PartialEq>(
+    objects: &mut Vec<Placed<'a, T>>,
+    identity: impl Fn(&'a T) -> (&'a str, &'a String, bool),
     errors: &mut Vec<InputError>,
-) -> Vec<Placed<'a, T>> {
-    let mut first = HashMap::with_capacity(objects.len());
-    objects.retain(|&(location, object)| match first.entry(identity(object)) {
-        Entry::Vacant(entry) => {
-            entry.insert((location, object));
-            true
+) {
+    let (mut first_of_name, mut first_in_scope) = (HashMap::default(), HashMap::default());
+    objects.retain(|&Placed { position, location, object }| {
+        let identity @ (kind, name, is_manifest) = identity(object);
+        let first = *first_of_name.entry(identity).or_insert((position, location, object));
+        if first.0 == position {
+            return true;
+        } else if first.2 == object {
+            return false;
         }
-        Entry::Occupied(entry) => {
-            let ((kind, name), (place, other)) = (entry.key(), *entry.get());
-            let conflict = || {
-                Fault::invalid(format!(
-                    "{kind} `{name}` is given twice, and differs from the one at {place}"
-                ))
-            };
-            errors.extend((other != object).then(|| location.error(conflict())));
-            other != object
+        let rival = match is_manifest && first.1.source != location.source {
+            true => *first_in_scope
+                .entry((identity, &location.source))
+                .or_insert((position, location, object)),
+            false => first,
+        };
+        if rival.2 != object {
+            let problem =
+                format!("{kind} `{name}` is given twice, and differs from the one at {}", rival.1);
+            errors.push(location.error(Fault::new(FaultKind::Conflict, problem)));
         }
+        rival.0 == position || rival.2 != object
     });
-    objects
 }

@@ -11,160 +11,188 @@
 //! spec: { version: 1.35.8, cloud: { dc: one, openstack: {} } }
 //! ";
 //! let documents = manifest::read(Source::File("shop.yaml".into()), text.as_bytes());
-//! let options = Options::default();
-//! let audit = Audit::new(&documents, &options);
-//! assert_eq!(audit.report().findings[0].finding.code, "undecided"); // there is no Seed
+//! let report = Audit::new(&documents, &Options::default()).report();
+//! assert_eq!(report.findings[0].finding.code, "undecided"); // there is no Seed
+//! println!("{}", serde_json::to_string(&report)?); // what `ccm-check check -o json` prints
+//! # Ok::<(), serde_json::Error>(())
 //! ```
 
-mod installation;
+mod options;
+mod subject;
+
+mod row;
+
 mod report;
 
-use std::collections::HashMap;
-use std::ptr;
-use std::sync::Arc;
+mod doctor;
+mod installation;
+mod plans;
+mod runbook;
 
-use once_cell::sync::OnceCell;
+use indexmap::IndexSet;
 
-pub use report::{Answers, ClusterReport, Ignore, Report, Reported, Subject};
+pub use doctor::doctor;
+pub use options::{Options, Target, TargetError};
+pub use plans::{Planned, Plans};
+pub use report::{Ignore, OwnedFinding, Report, Reported, SCHEMA};
+pub use row::{Answers, Components, Migration, OwnedDecision, Row, Upgrade};
+pub use runbook::{Blocked, FleetRunbook, Moving, Phase};
+pub use subject::Subject;
 
-use crate::kkp::{self, Plan, Release};
+use crate::cluster_api::{Cluster, Resolved};
+use crate::kkp::Release;
 use crate::manifest::{Content, Document};
-use crate::{Explanation, Fault, InputError, Location, Version, cluster_api};
+use crate::sources::Unchecked;
+use crate::{Explanation, Fault, FaultKind, InputError, Location};
 use installation::Installation;
-
-/// How to judge. The default takes everything from the input and the built-in rules.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The KKP release to model, whatever the input says.
-    pub release: Option<Release>,
-    /// The version that the clusters are to reach.
-    pub target: Option<Version>,
-    kkp_rules: OnceCell<Arc<kkp::Rules>>,
-    cluster_api_rules: OnceCell<Arc<cluster_api::Rules>>,
-}
-
-impl Options {
-    /// Replaces the built-in table for KKP.
-    pub fn set_kkp_rules(&mut self, rules: impl Into<Arc<kkp::Rules>>) {
-        self.kkp_rules = rules.into().into();
-    }
-
-    /// Replaces the built-in table for Cluster API.
-    pub fn set_cluster_api_rules(&mut self, rules: impl Into<Arc<cluster_api::Rules>>) {
-        self.cluster_api_rules = rules.into().into();
-    }
-
-    /// The table for KKP. A built-in table is compiled only when it is asked for.
-    pub fn kkp_rules(&self) -> &Arc<kkp::Rules> {
-        self.kkp_rules.get_or_init(kkp::Rules::built_in)
-    }
-
-    /// The table for Cluster API.
-    pub fn cluster_api_rules(&self) -> &cluster_api::Rules {
-        self.cluster_api_rules.get_or_init(cluster_api::Rules::built_in)
-    }
-}
+use row::Assessed;
 
 /// Objects that have been put together into clusters, ready to be reported on or planned for.
 pub struct Audit<'a> {
     documents: &'a [Document],
     options: &'a Options,
     kkp: Option<Installation<'a>>,
-    cluster_api: cluster_api::Resolved<'a>,
+    /// The clusters that KKP does not run. Their positions are those of their documents.
+    others: Resolved<'a>,
     errors: Vec<InputError>,
 }
 
 impl<'a> Audit<'a> {
-    /// Puts the objects together. What does not fit is among the [`errors`](Self::errors).
+    /// Puts the objects together. What does not fit is among the errors of each result.
     pub fn new(documents: &'a [Document], options: &'a Options) -> Self {
-        let (mut errors, mut objects, mut has_kkp) = (Vec::new(), Vec::new(), false);
-        for Document { location, content } in documents {
+        let (mut objects, mut positions, mut without_addons) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut errors, mut has_kkp, mut has_unit) = (faults_among(documents), false, false);
+        for (position, Document { location, content }) in documents.iter().enumerate() {
             match content {
-                Content::Faulty(faults) => {
-                    errors.extend(faults.iter().map(|it| location.error(it.clone())))
+                Content::ClusterApi(object) => {
+                    objects.push(&**object);
+                    positions.push(position);
                 }
-                Content::ClusterApi(object) => objects.push(&**object),
-                Content::Skipped => {}
-                _ => has_kkp = true,
+                Content::AddonsHidden => without_addons.push(&location.source),
+                Content::NotRendered { .. } => has_unit = true,
+                Content::Cluster(_)
+                | Content::Template(..)
+                | Content::Seed(_)
+                | Content::Configuration(_) => has_kkp = true,
+                Content::Running(_) | Content::Skipped | Content::Empty | Content::Faulty(_) => {}
             }
         }
         let kkp = has_kkp.then(|| Installation::new(documents, options, &mut errors)).flatten();
-        let resolve = || options.cluster_api_rules().resolve(objects.iter().copied());
-        let mut cluster_api = (!objects.is_empty()).then(resolve).unwrap_or_default();
-        errors.append(&mut cluster_api.errors);
+        let mut others = match objects.iter().any(|object| object.may_describe_a_cluster()) {
+            true => options.cluster_api_rules().resolve_partly(&objects, &without_addons),
+            false => Resolved { skipped: objects.len(), ..Resolved::default() },
+        };
+        others
+            .clusters
+            .iter_mut()
+            .for_each(|cluster| cluster.position = positions[cluster.position]);
 
-        let has_cluster_api = objects.len() > cluster_api.skipped;
-        let nothing_to_check = match (has_cluster_api, has_kkp) {
-            (true, _) if cluster_api.clusters.is_empty() => Some(
+        let nothing_to_check = match objects.len() > others.skipped {
+            _ if has_unit || !errors.is_empty() || !others.clusters.is_empty() => None,
+            true => Some(
                 "the input has Cluster API objects, but no Cluster or ClusterClass to check them by",
             ),
-            (false, false) => Some("the input has no KKP or Cluster API object"),
-            _ => None,
+            false => (!has_kkp).then_some(
+                "the input has no KKP or Cluster API object, and no Rancher or kubeadm cluster",
+            ),
         };
-        let nothing_to_check = nothing_to_check.filter(|_| errors.is_empty());
-        errors.extend(
-            nothing_to_check.map(|problem| Location::default().error(Fault::invalid(problem))),
-        );
-        Self { documents, options, kkp, cluster_api, errors }
+        errors.extend(nothing_to_check.map(lacking));
+        Self { documents, options, kkp, others, errors }
     }
 
-    /// Everything that could not be read or judged. If there is any, no result is complete.
+    /// What could not be read or put together.
     pub fn errors(&self) -> &[InputError] {
         &self.errors
     }
 
     /// The KKP release that is modelled, if KKP objects are judged.
-    pub fn release(&self) -> Option<Release> {
+    pub fn release(&self) -> Option<&Release> {
         Some(self.kkp.as_ref()?.engine.release())
     }
 
     /// The answers for every cluster, in the order of the input, and all findings.
-    pub fn report(&self) -> Report<'_> {
-        let target = self.options.target.as_ref();
-        let mut kkp = self.kkp.iter().flat_map(|kkp| kkp.assess(target)).peekable();
-        let resolved = self.cluster_api.clusters.iter().map(|it| (ptr::from_ref(it.object), it));
-        let resolved = HashMap::<_, _>::from_iter(resolved);
+    pub fn report(&self) -> Report {
+        let mut report = Report::new(self.documents, self.options, self.release());
+        let mut clusters = Vec::from_iter(self.kkp.iter().flat_map(|kkp| kkp.assess(self.options)));
+        clusters.extend(self.others.clusters.iter().map(|cluster| self.assess(cluster)));
+        clusters.sort_by_key(|cluster| cluster.position);
 
-        let skipped =
-            self.documents.iter().filter(|it| matches!(it.content, Content::Skipped)).count();
-        let mut report =
-            Report::new(self.release(), &self.errors, skipped + self.cluster_api.skipped);
-        for document in self.documents {
-            if let Some(cluster) =
-                kkp.next_if(|it| ptr::eq(it.subject.location, &document.location))
-            {
-                report.add(cluster);
-            } else if let Content::ClusterApi(object) = &document.content
-                && let Some(&cluster) = resolved.get(&ptr::from_ref(&**object))
-            {
-                let assessment = self.options.cluster_api_rules().assess(cluster, target);
-                report.add(ClusterReport {
-                    subject: cluster.object.into(),
-                    answers: Answers::ClusterApi { cluster, assessment },
-                });
-            }
+        let mut errors = IndexSet::<_>::from_iter(self.errors.iter().cloned());
+        for Assessed { row, findings, errors: more, .. } in clusters {
+            report.clusters.push(row);
+            report.findings.extend(findings);
+            errors.extend(more);
         }
+        report
+            .findings
+            .extend(self.kkp.iter().flat_map(|kkp| kkp.changes(self.options, &mut errors)));
         report.findings.extend(self.kkp.iter().flat_map(Installation::findings));
-        for &orphan in &self.cluster_api.orphans {
-            let findings = self.options.cluster_api_rules().orphan_findings();
-            report.findings.extend(findings.into_iter().map(|it| Reported::new(orphan.into(), it)));
+        for &orphan in &self.others.orphans {
+            let findings = Unchecked::orphan_findings(self.options.cluster_api_rules());
+            report.findings.extend(Reported::all(Subject::from(orphan), &findings));
         }
+        report.findings.extend(self.not_rendered());
+        report.errors = errors.into_iter().collect();
+        report.skipped += self.others.skipped;
         report
     }
 
-    /// A plan for every KKP cluster, in the order of the input.
-    pub fn plans(&self) -> Vec<(Subject<'_>, Plan<'_>)> {
-        self.kkp.iter().flat_map(Installation::plans).collect()
+    /// The clusters of this name, each with the facts and traces behind its answers.
+    pub fn explain(&self, name: &str) -> Vec<(Row, Explanation<'_>)> {
+        let (rules, target) = (|| self.options.cluster_api_rules(), self.options.target_version());
+        let others =
+            self.others.clusters.iter().filter(|it| Subject::from(&*it.object).is_called(name));
+        let mut found =
+            Vec::from_iter(self.kkp.iter().flat_map(|kkp| kkp.explain(name, self.options)));
+        found.extend(
+            others.map(|cluster| (self.assess(cluster).row, rules().explain(cluster, target))),
+        );
+        if found.iter().any(|(row, _)| row.subject.name == name) {
+            found.retain(|(row, _)| row.subject.name == name);
+        }
+        found
     }
 
-    /// The facts and traces behind a cluster of this audit's report.
-    pub fn explain(&self, cluster: &ClusterReport) -> Option<Explanation<'_>> {
-        match cluster.answers {
-            Answers::Kkp { cluster, .. } => self.kkp.as_ref()?.explain(cluster),
-            Answers::ClusterApi { cluster, .. } => Some(
-                self.options.cluster_api_rules().explain(cluster, self.options.target.as_ref()),
-            ),
+    fn assess(&self, cluster: &Cluster) -> Assessed {
+        let assessment =
+            self.options.cluster_api_rules().assess(cluster, self.options.target_version());
+        Assessed::of_components(cluster, assessment, None)
+    }
+
+    fn not_rendered(&self) -> Vec<Reported> {
+        let mut reported = Vec::new();
+        for Document { location, content } in self.documents {
+            if let Content::NotRendered { folder, cause, remedy } = content {
+                let findings =
+                    Unchecked { cause, remedy }.findings(self.options.cluster_api_rules());
+                reported.extend(Reported::all(Subject::new("Folder", folder, location), &findings));
+            }
+        }
+        reported
+    }
+
+    /// The errors of the input, and one more if it has nothing of KKP's.
+    fn kkp_errors(&self, what: &str) -> Vec<InputError> {
+        match self.kkp.is_none() && self.errors.is_empty() {
+            true => vec![lacking(&format!(
+                "{what} are for KKP clusters, and the input has no KKP object"
+            ))],
+            false => self.errors.clone(),
         }
     }
+}
+
+fn faults_among(documents: &[Document]) -> Vec<InputError> {
+    let mut errors = Vec::new();
+    for Document { location, content } in documents {
+        if let Content::Faulty(faults) = content {
+            errors.extend(faults.iter().map(|fault| location.error(fault.clone())));
+        }
+    }
+    errors
+}
+
+/// An error about the input as a whole.
+fn lacking(problem: &str) -> InputError {
+    Location::default().error(Fault::new(FaultKind::Missing, problem))
 }

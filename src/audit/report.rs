@@ -1,86 +1,69 @@
-//! What an audit finds.
+//! What an audit finds. Its JSON keys are a contract: add some, but never rename or remove one.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::kkp::{self, Release};
-use crate::{Decision, Finding, InputError, Location, Provider, Version, cluster_api};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::{Options, Row, Subject, Target};
+use crate::kkp::{Release, Verdict};
+use crate::manifest::{Content, Document};
+use crate::{Finding, InputError, Location, Severity};
+
+/// The `schema` of every JSON document.
+pub const SCHEMA: u32 = 1;
 
 /// The answers for a fleet.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Report<'a> {
+pub struct Report {
     /// The KKP release that was modelled, if KKP objects were judged.
     pub release: Option<Release>,
+    /// The version that the clusters are to reach.
+    pub target: Option<Target>,
     /// Every cluster, in the order of the input.
-    pub clusters: Vec<ClusterReport<'a>>,
+    pub clusters: Vec<Row>,
     /// The findings about the clusters, in that order, then all others.
-    pub findings: Vec<Reported<'a>>,
+    pub findings: Vec<Reported>,
     /// What could not be read or judged. If there is any, the report is not complete.
-    pub errors: &'a [InputError],
-    /// How many objects were of other kinds.
+    pub errors: Vec<InputError>,
+    /// How many objects and files were none of ours.
     pub skipped: usize,
+    /// Those of the files that were empty.
+    pub empty_files: Vec<Location>,
     /// How many findings were ignored.
     pub ignored: usize,
-}
-
-/// The object that an answer or a finding is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Subject<'a> {
-    /// Its kind.
-    pub kind: &'a str,
-    /// Its name.
-    pub name: &'a str,
-    /// Its display name, or empty.
-    pub display_name: &'a str,
-    /// Where it starts.
-    pub location: &'a Location,
-}
-
-/// One cluster of a report.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct ClusterReport<'a> {
-    /// The object.
-    pub subject: Subject<'a>,
-    /// Its platform's answers.
-    pub answers: Answers<'a>,
-}
-
-/// A platform's answers for one cluster.
-#[derive(Debug)]
-pub enum Answers<'a> {
-    /// KKP's.
-    Kkp {
-        /// The cluster as it was read.
-        cluster: &'a kkp::Cluster,
-        /// Its version, which may come from a default template.
-        version: &'a Version,
-        /// Shared by all clusters in the same situation.
-        assessment: Arc<kkp::Assessment<'a>>,
-    },
-    /// Cluster API's.
-    ClusterApi {
-        /// The cluster as it was resolved.
-        cluster: &'a cluster_api::Cluster<'a>,
-        /// Its gates and findings.
-        assessment: cluster_api::Assessment<'a>,
-    },
+    /// The ignores that matched no finding.
+    pub unused_ignores: Vec<Ignore>,
 }
 
 /// A finding, and the object that it is about.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Reported<'a> {
+pub struct Reported {
     /// The object.
-    pub subject: Subject<'a>,
+    pub subject: Arc<Subject>,
     /// The place to look, which may be within the object or in one that it refers to.
     pub location: Location,
     /// The finding.
-    pub finding: Finding<'a>,
+    pub finding: Arc<OwnedFinding>,
+}
+
+/// A [`Finding`] that outlives its table.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct OwnedFinding {
+    /// Its stable name.
+    pub code: String,
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is the matter.
+    pub message: Arc<str>,
+    /// What to do.
+    pub remedy: Arc<str>,
 }
 
 /// Findings to leave out, written `CODE` or `CODE:NAME`.
@@ -88,103 +71,115 @@ pub struct Reported<'a> {
 pub struct Ignore {
     /// Their code.
     pub code: String,
-    /// The name or display name of their object, or `None` for any.
+    /// What their object [is called](Subject::is_called), or `None` for any.
     pub name: Option<String>,
 }
 
-impl<'a> Report<'a> {
-    pub(super) fn new(release: Option<Release>, errors: &'a [InputError], skipped: usize) -> Self {
-        Self { release, clusters: Vec::new(), findings: Vec::new(), errors, skipped, ignored: 0 }
-    }
-
-    pub(super) fn add(&mut self, cluster: ClusterReport<'a>) {
-        let subject = cluster.subject;
-        match &cluster.answers {
-            Answers::Kkp { assessment, .. } => {
-                self.findings.extend(
-                    assessment.findings.iter().map(|it| Reported::new(subject, it.clone())),
-                );
-            }
-            Answers::ClusterApi { assessment, .. } => {
-                let findings = assessment.findings.iter().cloned();
-                self.findings.extend(findings.map(|(location, finding)| Reported {
-                    subject,
-                    location,
-                    finding,
-                }));
-            }
+impl Report {
+    pub(super) fn new(
+        documents: &[Document],
+        options: &Options,
+        release: Option<&Release>,
+    ) -> Self {
+        let mut report =
+            Self { release: release.cloned(), target: options.target.clone(), ..Self::default() };
+        for Document { location, content } in documents {
+            report.skipped += usize::from(matches!(content, Content::Skipped | Content::Empty));
+            report.empty_files.extend(matches!(content, Content::Empty).then(|| location.clone()));
         }
-        self.clusters.push(cluster);
+        report
     }
 
-    /// The KKP clusters alone.
-    pub fn kkp_clusters(
-        &self,
-    ) -> impl Iterator<Item = (Subject<'a>, &'a kkp::Cluster, &kkp::Assessment<'a>)> {
-        self.clusters.iter().filter_map(|it| match &it.answers {
-            Answers::Kkp { cluster, assessment, .. } => Some((it.subject, *cluster, &**assessment)),
-            Answers::ClusterApi { .. } => None,
-        })
-    }
-
-    /// Leaves findings out and counts them. Returns the ignores that matched none.
-    pub fn ignore<'i>(&mut self, ignores: &'i [Ignore]) -> Vec<&'i Ignore> {
+    /// Leaves findings out, and counts them.
+    pub fn ignore(&mut self, ignores: &[Ignore]) {
         let unused =
             ignores.iter().filter(|ignore| !self.findings.iter().any(|it| ignore.matches(it)));
-        let (unused, before) = (unused.collect(), self.findings.len());
+        self.unused_ignores.extend(unused.cloned());
+        let before = self.findings.len();
         self.findings.retain(|reported| !ignores.iter().any(|ignore| ignore.matches(reported)));
         self.ignored += before - self.findings.len();
-        unused
+    }
+
+    /// How many clusters have this verdict on the target, or an unknown one.
+    pub fn count_verdict(&self, verdict: Option<Verdict>) -> usize {
+        self.clusters
+            .iter()
+            .filter_map(|row| row.answers.upgrade())
+            .filter(|it| it.verdict == verdict)
+            .count()
     }
 }
 
-impl<'a> Answers<'a> {
-    /// The provider, unless it is unknown or not on the list.
-    pub fn provider(&self) -> Option<Provider> {
-        match self {
-            Self::Kkp { cluster, .. } => Some(cluster.spec.cloud.provider),
-            Self::ClusterApi { cluster, .. } => cluster.provider,
-        }
-    }
-
-    /// The desired version, unless it is absent or a variable.
-    pub fn version(&self) -> Option<&'a Version> {
-        match self {
-            Self::Kkp { version, .. } => Some(version),
-            Self::ClusterApi { cluster, .. } => cluster.version.as_ref(),
-        }
-    }
-
-    /// The decision of each of the platform's gates.
-    pub fn gates(&self) -> &[Decision<'a>] {
-        match self {
-            Self::Kkp { assessment, .. } => &assessment.gates,
-            Self::ClusterApi { assessment, .. } => &assessment.gates,
-        }
-    }
-}
-
-impl Subject<'_> {
-    /// Whether this is its name or its display name.
-    pub fn is_called(&self, name: &str) -> bool {
-        !name.is_empty() && (self.name == name || self.display_name == name)
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let counts = [
+            ("clusters", self.clusters.len()),
+            ("skipped", self.skipped),
+            ("ignored", self.ignored),
+        ];
+        let verdicts = Verdict::ALL.iter().filter(|_| self.target.is_some());
+        let verdicts = verdicts.map(|&verdict| (verdict.name(), self.count_verdict(Some(verdict))));
+        let mut report = serializer.serialize_struct("Report", 8)?;
+        report.serialize_field("schema", &SCHEMA)?;
+        report.serialize_field("kkp", &self.release)?;
+        report.serialize_field("clusters", &self.clusters)?;
+        report.serialize_field("findings", &self.findings)?;
+        report.serialize_field("errors", &self.errors)?;
+        report.serialize_field("emptyFiles", &self.empty_files)?;
+        report.serialize_field(
+            "unusedIgnores",
+            &Vec::from_iter(self.unused_ignores.iter().map(Ignore::to_string)),
+        )?;
+        report
+            .serialize_field("summary", &BTreeMap::from_iter(counts.into_iter().chain(verdicts)))?;
+        report.end()
     }
 }
 
-impl<'a> From<&'a cluster_api::Object> for Subject<'a> {
-    fn from(object: &'a cluster_api::Object) -> Self {
+impl Reported {
+    pub(super) fn new(subject: &Arc<Subject>, finding: &Arc<OwnedFinding>) -> Self {
         Self {
-            kind: &object.kind,
-            name: &object.name,
-            display_name: "",
-            location: &object.location,
+            subject: subject.clone(),
+            location: subject.location.clone(),
+            finding: finding.clone(),
         }
+    }
+
+    pub(super) fn all(subject: impl Into<Arc<Subject>>, findings: &[Finding]) -> Vec<Self> {
+        let subject = subject.into();
+        OwnedFinding::all(findings).iter().map(|finding| Self::new(&subject, finding)).collect()
     }
 }
 
-impl<'a> Reported<'a> {
-    pub(super) fn new(subject: Subject<'a>, finding: Finding<'a>) -> Self {
-        Self { subject, location: subject.location.clone(), finding }
+impl Serialize for Reported {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut reported = serializer.serialize_struct("Reported", 8)?;
+        reported.serialize_field("code", &self.finding.code)?;
+        reported.serialize_field("severity", &self.finding.severity)?;
+        reported.serialize_field("kind", &self.subject.kind)?;
+        reported.serialize_field("name", &self.subject.name)?;
+        reported.serialize_field("namespace", &self.subject.namespace)?;
+        reported.serialize_field("location", &self.location)?;
+        reported.serialize_field("message", &self.finding.message)?;
+        reported.serialize_field("remedy", &self.finding.remedy)?;
+        reported.end()
+    }
+}
+
+impl OwnedFinding {
+    pub(super) fn all(findings: &[Finding]) -> Vec<Arc<Self>> {
+        findings.iter().map(|finding| Arc::new(finding.into())).collect()
+    }
+}
+
+impl From<&Finding<'_>> for OwnedFinding {
+    fn from(Finding { code, severity, message, remedy, .. }: &Finding) -> Self {
+        Self {
+            code: code.to_string(),
+            severity: *severity,
+            message: message.clone(),
+            remedy: remedy.clone(),
+        }
     }
 }
 

@@ -14,11 +14,18 @@
 //! ```
 
 mod content;
+mod groups;
+mod kustomization;
 mod policy;
 mod reader;
 
+pub use crate::sources::running::Item;
+pub use groups::{is_our_group, names_our_group};
+pub use kustomization::Kustomization;
 pub use policy::Policy;
-pub use reader::read;
+pub use reader::{Reader, read};
+
+pub(crate) use content::KKP_KINDS;
 
 use crate::kkp::{Cluster, Configuration, DefaultTemplate, Seed};
 use crate::{Fault, Faults, Location, Source, cluster_api};
@@ -45,17 +52,37 @@ pub enum Content {
     Seed(Box<Seed>),
     /// A KubermaticConfiguration, or its faults.
     Configuration(Result<Box<Configuration>, Faults>),
-    /// An object of Cluster API or of one of its providers.
+    /// An object that [`cluster_api::Rules`] may have a use for.
     ClusterApi(Box<cluster_api::Object>),
+    /// An object of a running cluster.
+    Running(Box<Item>),
+    /// A chart or a kustomization that bears on clusters, and was not built.
+    NotRendered {
+        /// Its folder.
+        folder: Box<str>,
+        /// Why it was not.
+        cause: Box<str>,
+        /// How to have it built.
+        remedy: Box<str>,
+    },
+    /// Some add-ons of this source, or their ConfigMaps, may not be read.
+    AddonsHidden,
     /// Another kind of object, or no Kubernetes object at all.
     Skipped,
+    /// A file with nothing in it, where that is no fault.
+    Empty,
     /// Something that could not be read.
     Faulty(Faults),
 }
 
 impl Document {
+    /// Stands for a whole source.
+    pub fn new(source: Source, content: Content) -> Self {
+        Self { location: source.into(), content }
+    }
+
     /// Stands for a source that could not be read, so that the report cannot look clean.
     pub fn unreadable(source: Source, fault: Fault) -> Self {
-        Self { location: source.into(), content: Content::Faulty(fault.into()) }
+        Self::new(source, Content::Faulty(fault.into()))
     }
 }

@@ -1,8 +1,11 @@
 //! What a gate answers, and how it came to.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Fact, Rule};
+use serde::ser::{Serialize, Serializer};
+
+use super::table::Rule;
 use crate::name::named;
 
 named! {
@@ -39,13 +42,13 @@ impl From<bool> for Answer {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Decision<'t> {
-    pub(super) gate: &'static str,
-    pub(super) outcome: Result<&'t Rule, Fact>,
+    pub(super) gate: &'t Arc<str>,
+    pub(super) outcome: Result<&'t Rule, &'t Arc<str>>,
 }
 
 impl<'t> Decision<'t> {
     /// The name of the gate that was asked.
-    pub fn gate(&self) -> &'static str {
+    pub fn gate(&self) -> &'t str {
         self.gate
     }
 
@@ -83,13 +86,13 @@ impl<'t> Decision<'t> {
     }
 
     /// The fact that an unknown answer turns on.
-    pub fn missing(&self) -> Option<Fact> {
-        self.outcome.err()
+    pub fn missing(&self) -> Option<&'t str> {
+        Some(self.outcome.err()?)
     }
 
     /// Grows with the deciding rule's place in its gate.
     pub(crate) fn rank(&self) -> usize {
-        self.outcome.map_or(0, Rule::address)
+        self.outcome.map_or(0, |rule| rule.index)
     }
 }
 
@@ -102,15 +105,38 @@ impl fmt::Display for Decision<'_> {
     }
 }
 
+/// As `gate`, `answer`, `rule`, `reason`, `remedy` and `missing`, each `null` where there is none.
+impl Serialize for Decision<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let decision = serde_json::json!({
+            "gate": self.gate(),
+            "answer": self.answer().known(),
+            "rule": self.rule(),
+            "reason": self.reason(),
+            "remedy": self.remedy(),
+            "missing": self.missing(),
+        });
+        decision.serialize(serializer)
+    }
+}
+
+pub(crate) fn serialize_by_gate<S: Serializer>(
+    decisions: &[Decision],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(decisions.iter().map(|decision| (decision.gate(), decision)))
+}
+
 /// How a rule fared.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Tried {
     /// Every condition held.
     Matched,
     /// This condition did not hold.
     Failed(String),
     /// A condition needs this fact. Every value of it was then tried.
-    Lacks(Fact),
+    Lacks(String),
 }
 
 /// A decision, and the rules that were tried on the way.

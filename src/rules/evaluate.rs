@@ -1,90 +1,148 @@
 //! The evaluator. Decisions, findings, traces and every analysis go through it.
 
-use super::table::{GAP, Rule, Table, Test};
-use super::{Budget, Decision, Fact, Facts, Space, Trace, Tried};
+use super::classes::{Budget, Classes};
+use super::decision::{Decision, Trace, Tried};
+use super::facts::{Assuming, Facts, Value};
+use super::table::{Check, GAP, Rule, Table, Test};
 use crate::VersionSet;
 
-/// A table, as it applies to one provider under one configuration.
-#[derive(Clone, Copy)]
+/// A table, as it applies to one provider.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Evaluator<'t> {
     pub table: &'t Table,
-    /// Where `SUPPORT` entries hit. Without it, `supported` is a free fact like any other.
-    pub unsupported: Option<&'t VersionSet>,
-    pub space: &'t Space,
+    pub provider: usize,
+    /// Settles the facts of type `Outside`. Without it, they are free flags like any other.
+    pub excluded: Option<&'t VersionSet>,
+    pub classes: &'t Classes,
 }
 
-/// How a rule fared: it matched, or this test failed, or this fact is missing.
-type Outcome<'t> = Result<Option<&'t Test>, Fact>;
+/// A table, alone or with what a platform binds it to.
+pub(crate) trait Evaluate {
+    fn evaluator(&self, provider: usize) -> Evaluator<'_>;
 
-impl<'t> Evaluator<'t> {
-    pub fn new(table: &'t Table) -> Self {
-        Self { table, unsupported: None, space: &table.space }
+    fn table(&self) -> &Table;
+}
+
+impl Evaluate for Table {
+    fn evaluator(&self, provider: usize) -> Evaluator<'_> {
+        Evaluator { table: self, provider, excluded: None, classes: &self.classes }
     }
 
-    #[inline]
-    pub fn decide(&self, gate: usize, facts: &Facts) -> Decision<'t> {
+    fn table(&self) -> &Table {
+        self
+    }
+}
+
+impl Table {
+    /// For findings about something that is on no provider, or on none that is listed.
+    pub(crate) fn without_provider(&self) -> Evaluator<'_> {
+        self.evaluator(self.schema.providers.len())
+    }
+}
+
+/// The place of a fact that is needed, but missing.
+pub(super) type Lacking = usize;
+
+/// How a rule fared: it matched, or this test failed, or this fact is missing.
+type Outcome<'t> = Result<Option<&'t Test>, Lacking>;
+
+/// Hears of each rule that is tried, and of the gate that it belongs to.
+trait Observer<'t>: FnMut(usize, &'t Rule, Outcome<'t>) {}
+impl<'t, F: FnMut(usize, &'t Rule, Outcome<'t>)> Observer<'t> for F {}
+
+impl<'t> Evaluator<'t> {
+    #[inline(always)]
+    pub fn decide(&self, gate: usize, facts: &impl Facts) -> Decision<'t> {
         let outcome = match self.first_match(gate, facts, &mut |_, _, _| {}) {
-            Err(missing) => self.try_every_value(gate, facts, missing),
-            decided => decided,
+            Ok(rule) => Ok(rule),
+            Err(missing) => {
+                let outcome = self.try_every_value(gate, facts, missing);
+                outcome.map_err(|missing| &self.table.schema.facts[missing].name)
+            }
         };
-        Decision { gate: self.table.gate_name(gate), outcome }
+        Decision { gate: &self.table.gates[gate].name, outcome }
+    }
+
+    pub fn decide_all(&self, facts: &impl Facts) -> Vec<Decision<'t>> {
+        (0..self.table.gates.len()).map(|gate| self.decide(gate, facts)).collect()
     }
 
     /// An answer is unknown only if it turns on the missing fact.
     #[cold]
-    fn try_every_value(&self, gate: usize, facts: &Facts, missing: Fact) -> Result<&'t Rule, Fact> {
-        let answer = |outcome: Result<&Rule, Fact>| outcome.map(|rule| rule.answer);
-        let classes = self.space.classes(missing).iter();
-        let mut outcomes = classes.map(|it| self.decide(gate, &it.assume(missing, facts)).outcome);
-        let first = outcomes.next().ok_or(missing)?;
-        let agreed = outcomes.try_fold(first, |best, next| match (best, next) {
-            _ if answer(best) != answer(next) => Err(missing),
-            // A later rule is the better witness: it matches where the earlier ones do not.
-            (Ok(earlier), Ok(later)) if later.address() > earlier.address() => Ok(next),
-            _ => Ok(best),
+    fn try_every_value(
+        &self,
+        gate: usize,
+        known: &dyn Facts,
+        fact: Lacking,
+    ) -> Result<&'t Rule, Lacking> {
+        let mut outcomes = self.classes.examples(fact).map(|value| {
+            let facts = Assuming { known, fact, value };
+            let outcome = self.first_match(gate, &facts, &mut |_, _, _| {});
+            outcome.or_else(|missing| self.try_every_value(gate, &facts, missing))
         });
-        agreed?
+        let answer = |outcome: Result<&Rule, Lacking>| outcome.map(|rule| rule.answer);
+        let first = outcomes.next().ok_or(fact)?;
+        outcomes.try_fold(first, |best, next| match (best, next) {
+            _ if answer(best) != answer(next) => Err(fact),
+            // A later rule is the better witness: it matches where the earlier ones do not.
+            (Ok(earlier), Ok(later)) if later.index > earlier.index => Ok(next),
+            _ => Ok(best),
+        })?
     }
 
-    /// Decides, and records each of the gate's rules as it is tried.
-    pub fn trace(&self, gate: usize, facts: &Facts) -> Trace<'t> {
-        let mut tried = Vec::new();
-        let _ = self.first_match(gate, facts, &mut |asked, rule, outcome| {
-            let outcome = match outcome {
-                Ok(None) => Tried::Matched,
-                Ok(Some(test)) => Tried::Failed(test.to_string()),
-                Err(missing) => Tried::Lacks(missing),
-            };
-            tried.extend((asked == gate).then_some((rule.id.as_str(), outcome)));
-        });
-        Trace { decision: self.decide(gate, facts), tried }
+    /// Decides every gate, and records each of its rules as it is tried.
+    pub fn trace_all(&self, facts: &impl Facts) -> Vec<Trace<'t>> {
+        let trace = |gate| {
+            let mut tried = Vec::new();
+            let _ =
+                self.first_match(gate, facts, &mut |asked, rule: &'t Rule, outcome: Outcome| {
+                    let outcome = match outcome {
+                        Ok(None) => Tried::Matched,
+                        Ok(Some(test)) => Tried::Failed(test.to_string()),
+                        Err(missing) => {
+                            Tried::Lacks(self.table.schema.facts[missing].name.to_string())
+                        }
+                    };
+                    tried.extend((asked == gate).then_some((rule.id.as_str(), outcome)));
+                });
+            Trace { decision: self.decide(gate, facts), tried }
+        };
+        (0..self.table.gates.len()).map(trace).collect()
+    }
+
+    /// Whether some gate's rule for this provider names the fact.
+    pub fn asks(&self, fact: &str) -> bool {
+        let rules = self.table.gate_rules().filter(|rule| rule.is_for(self.provider));
+        rules.flat_map(|rule| &rule.tests).any(|test| *test.name == *fact)
     }
 
     /// The deciding rule, or the first fact that is needed to find it.
-    pub fn probe(&self, gate: usize, facts: &Facts, budget: &Budget) -> Result<&'t Rule, Fact> {
+    pub(super) fn probe(
+        &self,
+        gate: usize,
+        facts: &dyn Facts,
+        budget: &Budget,
+    ) -> Result<&'t Rule, Lacking> {
         self.first_match(gate, facts, &mut |_, _, _| budget.spend(1))
     }
 
     /// Whether the rule matches on what is known.
-    pub fn matches(&self, rule: &'t Rule, facts: &Facts) -> bool {
-        rule.providers.contains(facts.provider)
-            && rule.tests.iter().all(|test| match *test {
-                Test::Gate { gate, expected, .. } => {
-                    self.decide(gate, facts).answer().known() == Some(expected)
-                }
-                _ => self.holds(test, facts, &mut |_, _, _| {}) == Ok(true),
-            })
+    pub(super) fn matches(&self, rule: &'t Rule, facts: &impl Facts) -> bool {
+        let holds = |test: &Test| match test.check {
+            Check::Gate(expected) => self.decide(test.place, facts).answer() == expected.into(),
+            _ => self.holds(test, facts, &mut |_, _, _| {}) == Ok(true),
+        };
+        rule.is_for(self.provider) && rule.tests.iter().all(holds)
     }
 
     #[inline(always)]
     fn first_match(
         &self,
         gate: usize,
-        facts: &Facts,
-        observe: &mut impl FnMut(usize, &'t Rule, Outcome<'t>),
-    ) -> Result<&'t Rule, Fact> {
-        for rule in self.table.gates[gate].iter().filter(|it| it.providers.contains(facts.provider))
-        {
+        facts: &(impl Facts + ?Sized),
+        observe: &mut impl Observer<'t>,
+    ) -> Result<&'t Rule, Lacking> {
+        for rule in self.table.gates[gate].rules.iter().filter(|rule| rule.is_for(self.provider)) {
             let outcome = self.failing_test(rule, facts, observe);
             observe(gate, rule, outcome);
             if outcome?.is_none() {
@@ -99,9 +157,9 @@ impl<'t> Evaluator<'t> {
     fn ask(
         &self,
         gate: usize,
-        facts: &Facts,
-        observe: &mut impl FnMut(usize, &'t Rule, Outcome<'t>),
-    ) -> Result<bool, Fact> {
+        facts: &(impl Facts + ?Sized),
+        observe: &mut impl Observer<'t>,
+    ) -> Result<bool, Lacking> {
         Ok(self.first_match(gate, facts, observe)?.answer)
     }
 
@@ -109,8 +167,8 @@ impl<'t> Evaluator<'t> {
     fn failing_test(
         &self,
         rule: &'t Rule,
-        facts: &Facts,
-        observe: &mut impl FnMut(usize, &'t Rule, Outcome<'t>),
+        facts: &(impl Facts + ?Sized),
+        observe: &mut impl Observer<'t>,
     ) -> Outcome<'t> {
         for test in &rule.tests {
             if !self.holds(test, facts, observe)? {
@@ -124,25 +182,31 @@ impl<'t> Evaluator<'t> {
     fn holds(
         &self,
         test: &Test,
-        facts: &Facts,
-        observe: &mut impl FnMut(usize, &'t Rule, Outcome<'t>),
-    ) -> Result<bool, Fact> {
-        Ok(match test {
-            Test::Flag(fact, expected) => facts.flag(*fact)? == *expected,
-            Test::Supported { flag, version, expected } => match self.unsupported {
-                Some(unsupported) => unsupported.contains(facts.version(*version)?) != *expected,
-                None => facts.flag(*flag)? == *expected,
+        facts: &(impl Facts + ?Sized),
+        observe: &mut impl Observer<'t>,
+    ) -> Result<bool, Lacking> {
+        match (&test.check, self.excluded) {
+            (Check::Gate(expected), _) => Ok(self.ask(test.place, facts, observe)? == *expected),
+            (Check::Outside { version, expected }, Some(excluded)) => match facts.get(*version) {
+                Value::Version(version) => Ok(excluded.contains(version) != *expected),
+                _ => Err(*version),
             },
-            Test::Versions(fact, constraint) => constraint.matches(facts.version(*fact)?),
-            Test::Host(hosts) => {
-                let host = facts.auth_host.ok_or(Fact::AuthHost)?;
-                hosts.iter().any(|listed| listed == host)
+            (check, _) => check.passes(facts.get(test.place)).ok_or(test.place),
+        }
+    }
+}
+
+impl Check {
+    #[inline(always)]
+    fn passes(&self, value: Value) -> Option<bool> {
+        Some(match (self, value) {
+            (Self::Flag(expected) | Self::Outside { expected, .. }, Value::Flag(flag)) => {
+                flag == *expected
             }
-            Test::HostEndsWith(endings) => {
-                let host = facts.normal_auth_host.ok_or(Fact::AuthHostEndsWith)?;
-                endings.iter().any(|ending| host.ends_with(ending))
-            }
-            Test::Gate { gate, expected, .. } => self.ask(*gate, facts, observe)? == *expected,
+            (Self::Versions(constraint), Value::Version(version)) => constraint.matches(version),
+            (Self::OneOf(texts), Value::Text(text)) => texts.iter().any(|listed| listed == text),
+            (Self::EndsWith(ends), Value::Text(text)) => ends.iter().any(|end| text.ends_with(end)),
+            _ => return None,
         })
     }
 }

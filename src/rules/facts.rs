@@ -1,53 +1,153 @@
-//! What is known about one cluster.
+//! What is known about the thing that is judged.
+//!
+//! A fact is declared where it is worked out, by [`facts!`] or [`topic!`]. From then on a table
+//! may name it.
 
-use super::Fact;
-use crate::{Provider, Version};
+use super::schema::Type;
+use crate::Version;
 
-/// Each fact is known or missing. Asking for a missing one gives its name as the error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Facts<'a> {
-    /// `None` is infrastructure that is not on the list, not a missing fact.
-    pub provider: Option<Provider>,
-    pub version: Option<&'a Version>,
-    pub control_plane_version: Option<&'a Version>,
-    pub auth_host: Option<&'a str>,
-    pub normal_auth_host: Option<&'a str>,
-    /// A bit for each flag.
-    known: u64,
-    truth: u64,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Value<'a> {
+    Missing,
+    Flag(bool),
+    Version(&'a Version),
+    Text(&'a str),
 }
 
-impl<'a> Facts<'a> {
-    #[inline]
-    pub fn about(provider: impl Into<Option<Provider>>) -> Self {
-        Self { provider: provider.into(), ..Self::default() }
-    }
+/// Gives the value of each fact, by its place in the declaration.
+pub(crate) trait Facts {
+    fn get(&self, fact: usize) -> Value<'_>;
+}
 
-    /// Supplies a flag that was missing.
-    #[inline]
-    pub fn with(mut self, fact: Fact, flag: impl Into<Option<bool>>) -> Self {
-        if let Some(flag) = flag.into() {
-            self.known |= 1 << fact as u64;
-            self.truth |= u64::from(flag) << fact as u64;
+/// Facts whose names and types are known beforehand.
+pub(crate) trait Declared: Facts {
+    const FACTS: &'static [(&'static str, Type)];
+}
+
+/// What findings can be `about`: more facts, and the words that their messages may hold.
+pub(crate) trait Topic: Declared {
+    const NAME: &'static str;
+    /// Whether its rules may also name the gates and their facts.
+    const SEES_GATES: bool;
+    const PLACEHOLDERS: &'static [&'static str];
+
+    fn placeholder(&self, name: &str) -> Option<String>;
+}
+
+/// Nothing is known.
+impl Facts for () {
+    fn get(&self, _: usize) -> Value<'_> {
+        Value::Missing
+    }
+}
+
+/// Declares the facts of a type: `name: Type = value`.
+macro_rules! facts {
+    ($owner:ty, |$it:pat_param| { $($name:ident: $type:expr => $value:expr),* $(,)? }) => {
+        impl $crate::rules::Declared for $owner {
+            const FACTS: &'static [(&'static str, $crate::rules::Type)] = {
+                #[allow(unused_imports, reason = "there may be no fact")]
+                use $crate::rules::Type::*;
+                &[$((stringify!($name), $type)),*]
+            };
         }
-        self
-    }
 
-    #[inline]
-    pub fn flag(&self, fact: Fact) -> Result<bool, Fact> {
-        let bit = 1 << fact as u64;
-        if self.known & bit == 0 { Err(fact) } else { Ok(self.truth & bit != 0) }
-    }
+        impl $crate::rules::Facts for $owner {
+            #[inline(always)]
+            #[allow(unused_variables, reason = "there may be no fact")]
+            fn get(&self, fact: usize) -> $crate::rules::Value<'_> {
+                #[allow(non_camel_case_types, dead_code, reason = "spelled as tables spell them")]
+                enum Place { $($name),* }
+                let $it = self;
+                $(if fact == Place::$name as usize { return $value.into(); })*
+                $crate::rules::Value::Missing
+            }
+        }
+    };
+}
 
-    #[inline]
-    pub fn version(&self, fact: Fact) -> Result<&'a Version, Fact> {
-        if fact == Fact::Version { self.version } else { self.control_plane_version }.ok_or(fact)
-    }
+/// Declares a [`Topic`]: its facts, then its placeholders, which `?` leaves empty.
+macro_rules! topic {
+    ($owner:ty as $name:literal, sees_gates: $sees_gates:literal, |$it:pat_param| $facts:tt
+        placeholders { $($placeholder:ident => $text:expr),* $(,)? }
+    ) => {
+        $crate::rules::facts!($owner, |$it| $facts);
 
-    /// The same cluster, once it has been upgraded to `version`.
+        impl $crate::rules::Topic for $owner {
+            const NAME: &'static str = $name;
+            const SEES_GATES: bool = $sees_gates;
+            const PLACEHOLDERS: &'static [&'static str] = &[$(stringify!($placeholder)),*];
+
+            #[allow(unused_variables, reason = "there may be no placeholder")]
+            fn placeholder(&self, name: &str) -> Option<String> {
+                let $it = self;
+                match name {
+                    $(stringify!($placeholder) => Some($text.to_string()),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+pub(crate) use {facts, topic};
+
+impl From<bool> for Value<'_> {
     #[inline]
-    pub fn at(mut self, version: &'a Version) -> Self {
-        (self.version, self.control_plane_version) = (Some(version), Some(version));
-        self
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl<'a> From<&'a Version> for Value<'a> {
+    #[inline]
+    fn from(version: &'a Version) -> Self {
+        Self::Version(version)
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    #[inline]
+    fn from(text: &'a str) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value<'_> {
+    #[inline]
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Missing, Into::into)
+    }
+}
+
+/// A value that lives on its own.
+#[derive(Clone, Debug)]
+pub(super) enum OwnedValue {
+    Flag(bool),
+    Version(Version),
+    Text(String),
+}
+
+impl OwnedValue {
+    #[inline]
+    pub fn borrowed(&self) -> Value<'_> {
+        match self {
+            Self::Flag(flag) => Value::Flag(*flag),
+            Self::Version(version) => Value::Version(version),
+            Self::Text(text) => Value::Text(text),
+        }
+    }
+}
+
+/// Some facts, with one that they lack supplied.
+pub(super) struct Assuming<'a> {
+    pub known: &'a dyn Facts,
+    pub fact: usize,
+    pub value: Value<'a>,
+}
+
+impl Facts for Assuming<'_> {
+    fn get(&self, fact: usize) -> Value<'_> {
+        if fact == self.fact { self.value } else { self.known.get(fact) }
     }
 }

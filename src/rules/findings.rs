@@ -1,8 +1,10 @@
-//! Findings: rules whose outcome is a message.
+//! Findings and advice: rules whose outcome is a message.
 
 use std::sync::Arc;
 
-use super::{Evaluator, Facts, Rule, Scope};
+use super::evaluate::Evaluator;
+use super::facts::{Facts, Topic, Value};
+use super::table::Rule;
 use crate::name::named;
 
 named! {
@@ -19,7 +21,7 @@ named! {
 }
 
 /// A finding as a table declares it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FindingKind {
     /// Its stable name.
     pub code: String,
@@ -27,13 +29,12 @@ pub struct FindingKind {
     pub severity: Severity,
     /// When it is raised, in one line.
     pub summary: String,
-    pub(super) scope: &'static Scope,
+    pub(super) about: &'static str,
     pub(super) cases: Vec<Rule>,
 }
 
 /// Something to know or do. It does not name its cluster, so one cause gives equal findings.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Finding<'t> {
     /// Its stable name.
     pub code: &'t str,
@@ -43,33 +44,67 @@ pub struct Finding<'t> {
     pub message: Arc<str>,
     /// What to do.
     pub remedy: Arc<str>,
+    #[serde(skip)]
+    case: &'t Rule,
+}
+
+impl Finding<'_> {
+    /// Whether the same case of the same finding raised both.
+    pub(crate) fn has_same_cause(&self, other: &Self) -> bool {
+        self.code == other.code && self.case == other.case
+    }
+
+    /// Whether it was raised on the strength of this fact or gate.
+    #[cfg(feature = "audit")]
+    pub(crate) fn rests_on(&self, name: &str) -> bool {
+        self.case.tests.iter().any(|test| *test.name == *name)
+    }
+}
+
+/// The gates' facts, and after them a topic's.
+struct Joined<'a> {
+    gates: &'a dyn Facts,
+    count: usize,
+    topic: &'a dyn Facts,
+}
+
+impl Facts for Joined<'_> {
+    fn get(&self, fact: usize) -> Value<'_> {
+        fact.checked_sub(self.count).map_or_else(|| self.gates.get(fact), |own| self.topic.get(own))
+    }
 }
 
 impl<'t> Evaluator<'t> {
-    /// The findings of `scope` that hold, with their placeholders filled by `lookup`.
-    pub fn findings(
-        &self,
-        scope: &Scope,
-        facts: &Facts,
-        lookup: impl Fn(&str) -> Option<String>,
-    ) -> Vec<Finding<'t>> {
-        let fill = |template: &str| -> Arc<str> {
-            let parts = placeholders(template)
-                .map(|(text, name)| text.to_owned() + &name.and_then(&lookup).unwrap_or_default());
-            parts.collect::<String>().into()
+    /// The findings about `topic` that hold, with their placeholders filled.
+    pub fn findings<T: Topic>(&self, gates: &dyn Facts, topic: &T) -> Vec<Finding<'t>> {
+        let facts = Joined { gates, count: self.table.schema.facts.len(), topic };
+        let fill = |template: &str| {
+            let mut filled = String::with_capacity(template.len());
+            for (text, name) in placeholders(template) {
+                filled += text;
+                filled.extend(name.and_then(|name| topic.placeholder(name)));
+            }
+            Arc::from(filled)
         };
-        let kinds = self.table.findings.iter().filter(|kind| kind.scope.name == scope.name);
+        let kinds = self.table.findings.iter().filter(|kind| kind.about == T::NAME);
         let findings = kinds.filter_map(|FindingKind { code, severity, cases, .. }| {
-            let case = cases.iter().find(|case| self.matches(case, facts))?;
+            let case = cases.iter().find(|case| self.matches(case, &facts))?;
             let (message, remedy) = (fill(&case.text), fill(&case.remedy));
-            Some(Finding { code, severity: *severity, message, remedy })
+            Some(Finding { code, severity: *severity, message, remedy, case })
         });
         findings.collect()
+    }
+
+    /// Every piece of advice that holds.
+    pub fn advice(&self, gates: &dyn Facts, topic: &impl Topic) -> Vec<&'t str> {
+        let facts = Joined { gates, count: self.table.schema.facts.len(), topic };
+        let advice = self.table.advice.iter().filter(|advice| self.matches(advice, &facts));
+        advice.map(|advice| advice.text.as_str()).collect()
     }
 }
 
 /// Splits a template into runs of text, each with the `{name}` that ends it.
-pub(super) fn placeholders(template: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+pub(crate) fn placeholders(template: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
     template.split_inclusive('}').map(|run| {
         let split = run.strip_suffix('}').and_then(|run| run.rsplit_once('{'));
         split

@@ -1,36 +1,47 @@
 //! Rules tables: what they may say, how they decide, and what can be proved about them.
 //!
-//! Rules are ordered and the first match wins. Conditions come from a closed vocabulary, so the
-//! inputs fall into finitely many classes that no rule tells apart. One evaluator, run once for
-//! each class, gives exact answers for missing facts and for all versions at once.
+//! Nothing here knows a platform. Each hands in a [`Schema`] of its providers, facts and gates.
+//!
+//! Rules are ordered and the first match wins. Conditions are closed, so the inputs fall into
+//! finitely many classes that no rule tells apart. One evaluator, run once for each class, gives
+//! exact answers for missing facts and for all versions at once.
 
-mod cases;
+mod facts;
+mod schema;
+mod table;
+
+mod classes;
 mod decision;
 mod evaluate;
-mod facts;
 mod findings;
-mod load;
-mod space;
-mod table;
+mod inquiry;
+
+mod cases;
+mod diff;
+mod matrix;
 mod validate;
-mod vocabulary;
+
+mod custom;
+mod load;
+mod syntax;
 
 pub use cases::{Case, Conditions};
+pub use classes::{TooLarge, Values};
 pub use decision::{Answer, Decision, Explanation, SourcedFact, Trace, Tried};
+pub use diff::Difference;
 pub use findings::{Finding, FindingKind, Severity};
-pub use space::{TooLarge, Values};
+pub use inquiry::{Inquiry, InquiryError};
+pub use matrix::Cell;
 pub use table::Table;
-pub use vocabulary::{Fact, Platform};
 
-pub(crate) use cases::{cases, widen};
-pub(crate) use evaluate::Evaluator;
-pub(crate) use facts::Facts;
-pub(crate) use load::read_advice;
-pub(crate) use space::{Budget, Space, partition};
-pub(crate) use table::Rule;
-pub(crate) use vocabulary::Scope;
+pub(crate) use classes::{Budget, Classes, partition};
+pub(crate) use decision::serialize_by_gate;
+pub(crate) use diff::diff;
+pub(crate) use evaluate::{Evaluate, Evaluator};
+pub(crate) use facts::{Declared, Facts, Topic, Value, facts, topic};
+pub(crate) use load::{expect_platform, is_extension};
+pub(crate) use matrix::matrix;
+pub(crate) use schema::{Schema, Scope, Type};
 
-/// The gates of each platform, which the platform's module exports as `Gate`.
-pub(crate) mod gates {
-    pub use super::vocabulary::{ClusterApiGate, KkpGate};
-}
+#[cfg(feature = "audit")]
+pub(crate) use {custom::CUSTOM, load::platform_of};

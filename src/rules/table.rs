@@ -1,106 +1,137 @@
 //! A table in its compiled form.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Fact, FindingKind, Platform, Space};
-use crate::provider::Providers;
-use crate::{Constraint, Fault, Provider};
+use super::classes::Classes;
+use super::findings::FindingKind;
+use super::schema::Schema;
+use crate::{Constraint, Fault};
 
 /// The gates and findings of one platform, validated: every input gets an answer.
+///
+/// ```
+/// let table = ccm_gates::Table::parse(b"
+/// format: ccm-gates/v1
+/// platform: custom
+/// providers: [metal]
+/// facts: { version: version }
+/// gates:
+///   external-ccm:
+///     - { id: ready, when: { version: '>= 1.28' }, answer: true, reason: all is in place }
+///     - { id: too-old, answer: false, reason: no CCM fits }
+/// ")?;
+/// let cluster = table.ask("metal")?.with("version", "1.27.4")?;
+/// assert_eq!(cluster.decide("external-ccm")?.rule(), Some("too-old"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Table {
-    pub(super) platform: Platform,
-    /// In the order of the platform's gates.
-    pub(super) gates: Vec<Vec<Rule>>,
+    pub(crate) schema: Schema,
+    /// Those of the schema, then the table's own.
+    pub(super) gates: Vec<Gate>,
     pub(super) findings: Vec<FindingKind>,
-    pub(crate) space: Space,
+    pub(super) advice: Vec<Rule>,
+    pub(crate) classes: Classes,
     pub(crate) lints: Vec<Fault>,
 }
 
 impl Table {
-    /// The findings that the table declares.
+    /// The names of its gates.
+    pub fn gates(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.gates.iter().map(|gate| &*gate.name)
+    }
+
+    /// The findings that it can raise.
     pub fn findings(&self) -> &[FindingKind] {
         &self.findings
     }
 
-    /// What is legal but cannot be meant: rules that never decide, and empty ranges.
+    /// What is legal but cannot be meant, such as a rule that never decides.
     pub fn lint(&self) -> &[Fault] {
         &self.lints
     }
 
-    pub(crate) fn gate_rules(&self) -> impl Iterator<Item = &Rule> {
-        self.gates.iter().flatten()
+    pub(super) fn gate_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.gates.iter().flat_map(|gate| &gate.rules)
     }
+}
 
-    /// Whether some gate's rule for this provider mentions the fact.
-    pub(crate) fn asks(&self, provider: Provider, fact: Fact) -> bool {
-        let rules = self.gate_rules().filter(|rule| rule.providers.contains(provider));
-        rules.flat_map(|rule| &rule.tests).any(|test| test.name() == fact.name())
-    }
-
-    #[inline]
-    pub(super) fn gate_name(&self, gate: usize) -> &'static str {
-        self.platform.gate_scope().gates[gate]
-    }
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Gate {
+    pub name: Arc<str>,
+    pub rules: Vec<Rule>,
 }
 
 /// A rule of a gate, a case of a finding, or a piece of advice.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Rule {
-    pub id: String,
-    pub line: u32,
-    pub providers: Providers,
-    pub tests: Vec<Test>,
-    pub answer: bool,
-    pub text: String,
-    pub remedy: String,
+    pub(super) id: String,
+    /// Its place among the rules of its gate.
+    pub(super) index: usize,
+    /// `None` if it is inherited from the built-in table.
+    pub(super) line: Option<u32>,
+    /// By their places in the schema. `None` is every provider.
+    pub(super) providers: Option<Vec<bool>>,
+    pub(super) tests: Vec<Test>,
+    pub(super) answer: bool,
+    pub(super) text: String,
+    pub(super) remedy: String,
+}
+
+impl Rule {
+    pub(super) const BLANK: Self = Self {
+        id: String::new(),
+        index: usize::MAX,
+        line: None,
+        providers: None,
+        tests: Vec::new(),
+        answer: false,
+        text: String::new(),
+        remedy: String::new(),
+    };
+
+    #[inline]
+    pub(super) fn is_for(&self, provider: usize) -> bool {
+        self.providers.as_ref().is_none_or(|listed| listed.get(provider) == Some(&true))
+    }
+
+    pub(super) fn inherited(&self) -> Self {
+        Self { line: None, ..self.clone() }
+    }
 }
 
 /// Stands in where no rule of a gate matches. Validation proves that it is never reached.
-pub(super) static GAP: Rule = Rule {
-    id: String::new(),
-    line: 0,
-    providers: Providers::ANY,
-    tests: Vec::new(),
-    answer: false,
-    text: String::new(),
-    remedy: String::new(),
-};
+pub(super) static GAP: Rule = Rule::BLANK;
 
 /// One entry of a `when`.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Test {
-    Flag(Fact, bool),
-    Supported { flag: Fact, version: Fact, expected: bool },
-    Versions(Fact, Box<Constraint>),
-    Host(Vec<String>),
-    HostEndsWith(Vec<String>),
-    Gate { gate: usize, name: &'static str, expected: bool },
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Test {
+    pub name: Arc<str>,
+    /// The place of the fact, or of the gate.
+    pub place: usize,
+    pub check: Check,
 }
 
-impl Test {
-    /// Its key in the `when`.
-    fn name(&self) -> &'static str {
-        match self {
-            Self::Flag(fact, _) | Self::Supported { flag: fact, .. } | Self::Versions(fact, _) => {
-                fact.name()
-            }
-            Self::Host(_) => Fact::AuthHost.name(),
-            Self::HostEndsWith(_) => Fact::AuthHostEndsWith.name(),
-            Self::Gate { name, .. } => name,
-        }
-    }
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Check {
+    Flag(bool),
+    Outside { version: usize, expected: bool },
+    Versions(Box<Constraint>),
+    OneOf(Vec<String>),
+    EndsWith(Vec<String>),
+    Gate(bool),
 }
 
 impl fmt::Display for Test {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: ", self.name())?;
-        match self {
-            Self::Flag(_, expected)
-            | Self::Supported { expected, .. }
-            | Self::Gate { expected, .. } => expected.fmt(f),
-            Self::Versions(_, constraint) => constraint.fmt(f),
-            Self::Host(hosts) | Self::HostEndsWith(hosts) => write!(f, "[{}]", hosts.join(", ")),
+        write!(f, "{}: ", self.name)?;
+        match &self.check {
+            Check::Flag(expected) | Check::Gate(expected) | Check::Outside { expected, .. } => {
+                expected.fmt(f)
+            }
+            Check::Versions(constraint) => constraint.fmt(f),
+            Check::OneOf(texts) | Check::EndsWith(texts) => write!(f, "[{}]", texts.join(", ")),
         }
     }
 }

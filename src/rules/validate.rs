@@ -2,85 +2,102 @@
 
 use std::collections::HashSet;
 
-use super::table::{GAP, Rule, Table, Test};
-use super::{Budget, Evaluator, Facts, Platform, Space, TooLarge, cases};
-use crate::{Fault, Faults, Provider};
+use super::cases::Analysis;
+use super::classes::{Budget, Classes, TooLarge};
+use super::evaluate::Evaluate;
+use super::table::{Check, GAP, Rule, Table};
+use crate::{Fault, Faults};
 
 /// The most rules that one pass over a gate may try, those of the gates it asks included.
 const MAX_TRIES: usize = 100_000;
+/// The most facts, and the most gates. Each may cost the evaluator a level of recursion.
+const MAX_NAMES: usize = 256;
+
+/// How far the search for circles has come with a gate.
+#[derive(Clone, Copy)]
+enum Visit {
+    Pending,
+    Open,
+    /// The most rules that it may try, or `None` if it or a gate that it asks is faulty.
+    Done(Option<usize>),
+}
 
 impl Table {
     /// `lines` has each gate's line, or `None` if some rule of it was faulty and is left out.
     pub(super) fn validate(&mut self, lines: &[Option<u32>]) -> Result<(), Faults> {
-        let budget = &Budget::new();
-        let all_rules = || self.gate_rules().chain(self.cases());
-        let space = Space::of(all_rules(), budget)?;
-        let mut lints = Vec::from_iter(all_rules().flat_map(Rule::empty_ranges));
-        self.space = space;
-
-        let (mut faults, mut deciding) = (Faults::default(), HashSet::new());
-        for (gate, line) in lines.iter().enumerate() {
-            let asked = faults.keep(self.gates_asked(&mut vec![gate])).flatten();
-            if asked.is_some_and(|asked| asked.iter().all(|&gate| lines[gate].is_some())) {
-                let gap = self.find_gap(gate, budget, &mut deciding)?;
-                faults.keep(gap.map_or(Ok(()), |gap| Err(gap.at(line.unwrap_or_default()))));
-            }
+        if self.gates.len().max(self.schema.facts.len()) > MAX_NAMES {
+            return Err(TooLarge.into());
         }
-        let idle = self.gate_rules().filter(|rule| !deciding.contains(&rule.address()));
-        lints.extend(idle.filter(|rule| rule.empty_ranges().next().is_none()).map(|rule| {
-            let problem = "can never decide: earlier rules shadow it, or its conditions never hold";
-            Fault::invalid(format!("rule `{}` {problem}", rule.id)).at(rule.line)
-        }));
+        let budget = &Budget::new();
+        let tests = self.all_rules().flat_map(|rule| &rule.tests);
+        let checks = tests.map(|test| (test.place, &test.check));
+        self.classes = Classes::new(&self.schema.facts, checks, budget)?;
+
+        let unread = |line: &Option<u32>| line.map_or(Visit::Done(None), |_| Visit::Pending);
+        let mut visits = Vec::from_iter(lines.iter().map(unread));
+        let (mut faults, mut lints) = (Faults::default(), Vec::new());
+        for (gate, line) in lines.iter().enumerate() {
+            match self.count_tries(gate, &mut Vec::new(), &mut visits, &mut faults) {
+                None => continue,
+                Some(MAX_TRIES..) => return Err(TooLarge.into()),
+                Some(_) => {}
+            }
+            let mut deciding = HashSet::new();
+            if let Some(gap) = self.find_gap(gate, budget, &mut deciding)? {
+                faults.push(gap.at(line.unwrap_or_default()));
+            }
+            let idle = self.gates[gate].rules.iter().filter(|rule| !deciding.contains(&rule.index));
+            lints.extend(idle.filter(|rule| rule.empty_ranges().next().is_none()).filter_map(
+                |rule| {
+                    let problem =
+                        "can never decide: earlier rules shadow it, or its conditions never hold";
+                    Some(Fault::invalid(format!("rule `{}` {problem}", rule.id)).at(rule.line?))
+                },
+            ));
+        }
+        lints.extend(self.all_rules().flat_map(Rule::empty_ranges));
         lints.sort_by_key(|lint| lint.line);
         self.lints = lints;
         faults.or(Some(()))
     }
 
-    fn cases(&self) -> impl Iterator<Item = &Rule> {
-        self.findings.iter().flat_map(|finding| &finding.cases)
+    fn all_rules(&self) -> impl Iterator<Item = &Rule> {
+        let cases = self.findings.iter().flat_map(|finding| &finding.cases);
+        self.gate_rules().chain(cases).chain(&self.advice)
     }
 
-    fn references(&self, gate: usize) -> impl Iterator<Item = (usize, &Rule)> {
-        self.gates[gate].iter().flat_map(|rule| {
-            rule.tests.iter().filter_map(move |test| match test {
-                Test::Gate { gate, .. } => Some((*gate, rule)),
-                _ => None,
-            })
-        })
-    }
-
-    /// The last gate of `path` and all that it asks. A circle is a fault of its first gate, and
-    /// `None` for the others.
-    fn gates_asked(&self, path: &mut Vec<usize>) -> Result<Option<Vec<usize>>, Fault> {
-        let gate = path[path.len() - 1];
-        let mut asked = Some(vec![gate]);
-        for next in 0..self.gates.len() {
-            let Some((_, rule)) = self.references(gate).find(|(it, _)| *it == next) else {
-                continue;
-            };
-            if next == path[0] && path.iter().all(|&gate| gate >= next) {
-                let circle = path.iter().chain([&next]).map(|&gate| self.gate_name(gate));
-                let circle = circle.collect::<Vec<_>>().join(" -> ");
-                let problem = format!("gates refer to each other in a circle: {circle}");
-                return Err(Fault::invalid(problem).at(rule.line));
-            } else if path.contains(&next) {
-                asked = None;
-            } else {
-                path.push(next);
-                asked = asked.zip(self.gates_asked(path)?).map(|(a, b)| [a, b].concat());
-                path.pop();
+    /// Follows the gates that `gate` asks, and records each circle among them.
+    fn count_tries(
+        &self,
+        gate: usize,
+        path: &mut Vec<usize>,
+        visits: &mut [Visit],
+        faults: &mut Faults,
+    ) -> Option<usize> {
+        if let Visit::Done(tries) = visits[gate] {
+            return tries;
+        }
+        visits[gate] = Visit::Open;
+        path.push(gate);
+        let mut tries = Some(self.gates[gate].rules.len());
+        for rule in &self.gates[gate].rules {
+            for asked in rule.tests.iter().filter(|test| matches!(test.check, Check::Gate(_))) {
+                let below = if let Visit::Open = visits[asked.place] {
+                    let circle = path.iter().skip_while(|&&open| open != asked.place);
+                    let names = circle.chain([&asked.place]).map(|&gate| &*self.gates[gate].name);
+                    let circle = Vec::from_iter(names).join(" -> ");
+                    let problem = format!("gates refer to each other in a circle: {circle}");
+                    faults.push(Fault::invalid(problem).at(rule.line.unwrap_or_default()));
+                    None
+                } else {
+                    self.count_tries(asked.place, path, visits, faults)
+                };
+                tries = tries.zip(below).map(|(own, below)| own.saturating_add(below));
             }
         }
-        Ok(asked)
-    }
-
-    fn most_tries(&self, gate: usize) -> usize {
-        (0..self.gates.len()).fold(self.gates[gate].len(), |tries, next| {
-            match self.references(gate).filter(|(it, _)| *it == next).count() {
-                0 => tries,
-                times => tries.saturating_add(times.saturating_mul(self.most_tries(next))),
-            }
-        })
+        path.pop();
+        visits[gate] = Visit::Done(tries);
+        tries
     }
 
     /// Runs the gate on every input, under any configuration, and notes the rules that decide.
@@ -90,21 +107,16 @@ impl Table {
         budget: &Budget,
         deciding: &mut HashSet<usize>,
     ) -> Result<Option<Fault>, TooLarge> {
-        if self.most_tries(gate) > MAX_TRIES {
-            return Err(TooLarge);
-        }
-        let evaluator = Evaluator::new(self);
-        let unlisted = (self.platform == Platform::ClusterApi).then_some(None);
-        for provider in Provider::ALL.iter().copied().map(Some).chain(unlisted) {
-            let cases = cases(&self.space, Facts::about(provider), budget, &mut |facts| {
-                let rule = evaluator.probe(gate, facts, budget)?.address();
+        let analysis = Analysis { facts: &self.schema.facts, classes: &self.classes, budget };
+        for (place, provider) in self.schema.provider_names().enumerate() {
+            let cases = analysis.cases(&(), &mut |facts| {
+                let rule = self.evaluator(place).probe(gate, facts, budget)?.index;
                 deciding.insert(rule);
-                Ok(rule == GAP.address())
+                Ok(rule == GAP.index)
             })?;
             if let Some(gap) = cases.iter().find(|case| case.then) {
-                let (gate, when) = (self.gate_name(gate), &gap.when);
-                let provider = provider.map_or("any other provider", Provider::name);
-                let when = if when.0.is_empty() { String::new() } else { format!(" when {when}") };
+                let (gate, when) = (&self.gates[gate].name, &gap.when);
+                let when = if when.is_empty() { String::new() } else { format!(" when {when}") };
                 return Ok(Some(Fault::invalid(format!(
                     "gate `{gate}` has no answer for {provider}{when}; end it with a rule that has \
                      no conditions"
@@ -116,19 +128,12 @@ impl Table {
 }
 
 impl Rule {
-    /// Tells rules apart, and grows with a rule's place in its gate.
-    pub fn address(&self) -> usize {
-        std::ptr::from_ref(self).addr()
-    }
-
-    pub fn empty_ranges(&self) -> impl Iterator<Item = Fault> {
-        self.tests.iter().filter_map(|test| match test {
-            Test::Versions(_, range) if range.set().is_empty() => {
+    fn empty_ranges(&self) -> impl Iterator<Item = Fault> {
+        self.tests.iter().filter_map(|test| match &test.check {
+            Check::Versions(range) if range.set().is_empty() => {
                 let rule = if self.id.is_empty() { "" } else { &format!("rule `{}`: ", self.id) };
-                Some(
-                    Fault::invalid(format!("{rule}the range `{range}` holds no version"))
-                        .at(self.line),
-                )
+                let problem = format!("{rule}the range `{range}` holds no version");
+                Some(Fault::invalid(problem).at(self.line?))
             }
             _ => None,
         })

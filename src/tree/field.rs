@@ -87,6 +87,12 @@ impl<'a> Field<'a> {
         wrong_case.map_or(Ok(None), |field| Err(field.misspelled(key)))
     }
 
+    /// The value of exactly this key, even a null one.
+    pub fn exact(self, key: &str) -> Option<Self> {
+        let index = self.node.entries().iter().rposition(|(name, _)| name == key)?;
+        Some(self.step(index, &self.node.entries()[index].1))
+    }
+
     fn map(self) -> Result<&'a [Entry], Fault> {
         match self.node.value {
             Value::Map(_) | Value::Null => Ok(self.node.entries()),
@@ -102,6 +108,12 @@ impl<'a> Field<'a> {
             }
         }
         Ok(Some(self))
+    }
+
+    /// Whether the key at `path` is there, even with a null.
+    pub fn has(self, path: &str) -> Result<bool, Fault> {
+        let step = |field: Option<Self>, key| field.map_or(Ok(None), |field| field.key(key));
+        Ok(keys(path).try_fold(Some(self), step)?.is_some())
     }
 
     pub fn require(self, path: &str) -> Result<Self, Fault> {
@@ -130,15 +142,33 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub fn number(self) -> Result<f64, Fault> {
+        match self.node.value {
+            Value::Number(number) => Ok(number),
+            _ => Err(self.mistyped("a number", "")),
+        }
+    }
+
     pub fn parse<T: FromStr<Err: Display>>(self) -> Result<T, Fault> {
-        let text = self.text()?;
-        text.parse().map_err(|error| match text {
-            _ if text.contains("{{") || text.contains("${") => {
+        self.text()?.parse().map_err(|error| self.refused(error))
+    }
+
+    /// A fault of this text, which is quoted if that is safe.
+    pub fn refused(self, problem: impl Display) -> Fault {
+        match self.node.text().unwrap_or_default() {
+            text if text.contains("{{") || text.contains("${") => {
                 self.fault("this is a placeholder; render the template first")
             }
-            _ if is_harmless(text) => self.fault(format_args!("found `{text}`: {error}")),
-            _ => self.fault(error),
-        })
+            text if is_harmless(text) => self.fault(format_args!("found `{text}`: {problem}")),
+            _ => self.fault(problem),
+        }
+    }
+
+    /// The items of a list, or else the node itself.
+    pub fn one_or_many(self) -> impl Iterator<Item = Self> + use<'a> {
+        let items = self.items().ok().filter(|_| !self.is_null());
+        let own = items.is_none().then_some(self);
+        items.into_iter().flatten().chain(own)
     }
 
     pub fn items(self) -> Result<impl Iterator<Item = Self> + use<'a>, Fault> {
@@ -215,20 +245,42 @@ impl<'a> Field<'a> {
         Faults::gather(self.items_at(path)?.map(read))
     }
 
-    /// Refuses repeated keys, and any that is not among the `known` ones, if those are given.
-    pub fn check_keys(self, what: &'static str, known: Option<&[&str]>) -> Result<(), Faults> {
+    /// Reads every entry of the mapping at `path`, and gives all their faults at once. A key that
+    /// is repeated is one.
+    pub fn each_entry_at<T, E: Into<Faults>, C: FromIterator<T>>(
+        self,
+        path: &str,
+        what: &str,
+        mut read: impl FnMut(&'a str, Self) -> Result<T, E>,
+    ) -> Result<C, Faults> {
+        let map = self.get(path)?;
+        let entries = map.map(Self::entries).transpose()?.into_iter().flatten();
         let mut seen = HashSet::new();
-        Faults::gather(self.entries()?.map(|(key, field)| match known {
-            Some(known) if !known.contains(&key) => {
-                Err(field.fault(UnknownName::new(what, key, known)))
-            }
-            _ if !seen.insert(key) => Err(field.fault(format_args!("duplicate {what}"))),
-            _ => Ok(()),
+        Faults::gather(entries.map(|(key, field)| match seen.insert(key) {
+            true => read(key, field).map_err(Into::into),
+            false => Err(Faults::from(field.fault(format_args!("duplicate {what}")))),
         }))
     }
 
+    /// The texts at `path`: a list, a single one, or none.
+    pub fn texts_at(self, path: &str) -> Result<Vec<String>, Faults> {
+        Faults::gather(self.get(path)?.into_iter().flat_map(Self::one_or_many).map(Self::parse))
+    }
+
+    /// One scalar or a list of them, each as it would stand on a command line.
+    #[cfg(feature = "audit")]
+    pub fn words(self) -> Result<Vec<String>, Faults> {
+        let word =
+            |it: Self| it.node.word().map(String::from).ok_or_else(|| it.mistyped("a word", ""));
+        Faults::gather(self.one_or_many().map(word))
+    }
+
+    /// Refuses repeated keys, and any but these.
     pub fn only(self, keys: &[&str]) -> Result<(), Faults> {
-        self.check_keys("key", Some(keys))
+        self.each_entry_at("", "key", |key, field| match keys.contains(&key) {
+            true => Ok(()),
+            false => Err(field.fault(UnknownName::new("key", key, keys))),
+        })
     }
 }
 

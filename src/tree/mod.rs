@@ -17,11 +17,15 @@ mod parse;
 mod cut;
 #[cfg(feature = "audit")]
 pub(crate) mod objects;
+#[cfg(feature = "audit")]
+pub(crate) mod patch;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use field::Field;
-pub(crate) use node::{Node, Value};
 pub(crate) use parse::{built_in, deserialize_with, parse_one};
-pub(crate) use shape::{SCALAR, Shape};
+pub(crate) use shape::Shape;
+
+#[cfg(feature = "audit")]
+pub(crate) use {node::Node, node::Value, parse::parse_all, shape::SCALAR};

@@ -89,6 +89,12 @@ impl Node {
         self.at(path).text().unwrap_or_default()
     }
 
+    /// A mapping that stands where its first entry does.
+    pub fn map_of(entries: impl IntoIterator<Item = Entry>) -> Self {
+        let entries: Arc<[Entry]> = entries.into_iter().collect();
+        Self::new(entries.first().map_or(0, |(_, node)| node.line), Value::Map(entries))
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }
@@ -102,6 +108,13 @@ impl Node {
             Value::Text(text) => Some(text.as_str().into()),
             Value::List(_) | Value::Map(_) => None,
         }
+    }
+
+    /// Whether some key or text at or below this node passes the test.
+    pub fn mentions(&self, test: &impl Fn(&str) -> bool) -> bool {
+        self.text().is_some_and(test)
+            || self.entries().iter().any(|(key, _)| test(key))
+            || self.children().any(|child| child.mentions(test))
     }
 
     /// Every text at or below this node.

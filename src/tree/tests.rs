@@ -6,7 +6,8 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_saphyr::DuplicateKeyPolicy;
 
-use super::{Node, Shape, Value, parse_one, visitor};
+use super::node::{Node, Value};
+use super::{Shape, parse_one, visitor};
 
 fn seeded(cases: u32) -> Config {
     Config { failure_persistence: None, rng_seed: RngSeed::Fixed(3), ..Config::with_cases(cases) }

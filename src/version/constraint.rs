@@ -161,7 +161,7 @@ impl Operand {
         let (major, minor, _) = version.numbers;
         let at_least = VersionSet::at_least(version);
         let after = |part| VersionSet::after_line(version, part);
-        let exactly = || at_least.without(&VersionSet::above(version));
+        let exactly = || VersionSet::of(std::slice::from_ref(version));
         Ok(match (operator, wildcard) {
             (">=" | "=>", _) => at_least,
             ("<", _) => at_least.complement(),

@@ -30,6 +30,7 @@ pub struct Version {
     numbers: Numbers,
     pre: Prerelease,
     build: BuildMetadata,
+    is_bare_minor: bool,
 }
 
 /// The text is not a version.
@@ -59,8 +60,23 @@ impl Version {
         !self.pre.is_empty()
     }
 
+    #[cfg(feature = "audit")]
+    pub(crate) fn patch(&self) -> u64 {
+        self.numbers.2
+    }
+
+    /// Whether it was written without a patch, as in `1.31`. It still compares as 1.31.0.
+    pub(crate) fn is_bare_minor(&self) -> bool {
+        self.is_bare_minor
+    }
+
+    /// Without any suffix: `1.30.2-k0s.0` runs the code of 1.30.2.
+    pub(crate) fn as_release(&self) -> Self {
+        Self::release(self.numbers)
+    }
+
     const fn release(numbers: Numbers) -> Self {
-        Self { numbers, pre: Prerelease::EMPTY, build: BuildMetadata::EMPTY }
+        Self { numbers, pre: Prerelease::EMPTY, build: BuildMetadata::EMPTY, is_bare_minor: false }
     }
 
     /// Completes `numbers` with what follows them: `-pre`, `+build`, both or nothing.
@@ -88,11 +104,38 @@ impl FromStr for Version {
 
     fn from_str(text: &str) -> Result<Self, VersionError> {
         let (core, suffix) = split_suffix(text);
-        let mut numbers = [0; 3];
-        for (index, part) in core.split(['.']).enumerate() {
-            *numbers.get_mut(index).ok_or(VersionError)? = part.parse().or(Err(VersionError))?;
+        let (mut numbers, mut count) = ([0; 3], 0);
+        for part in core.split(['.']) {
+            *numbers.get_mut(count).ok_or(VersionError)? = part.parse().or(Err(VersionError))?;
+            count += 1;
         }
-        Self::with_suffix(numbers.into(), suffix).ok_or(VersionError)
+        let version = Self::with_suffix(numbers.into(), suffix).ok_or(VersionError)?;
+        Ok(Self { is_bare_minor: count == 2, ..version })
+    }
+}
+
+impl FromStr for Minor {
+    type Err = VersionError;
+
+    fn from_str(text: &str) -> Result<Self, VersionError> {
+        Ok(text.parse::<Version>()?.minor())
+    }
+}
+
+#[cfg(feature = "audit")]
+impl Minor {
+    /// The Kubernetes minor `1.number`.
+    pub(crate) const fn kubernetes(number: u64) -> Self {
+        Self(1, number)
+    }
+
+    pub(crate) fn numbers(self) -> (u64, u64) {
+        (self.0, self.1)
+    }
+
+    /// A version above all of its real patches.
+    pub(crate) fn newest_patch(self) -> Version {
+        Version::new(self.0, self.1, 999)
     }
 }
 
@@ -151,6 +194,12 @@ impl Hash for Version {
 impl serde::Serialize for Version {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Version {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        String::deserialize(input)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -82,6 +82,13 @@ impl VersionSet {
         }
     }
 
+    /// Exactly these versions.
+    pub(crate) fn of(versions: &[Version]) -> Self {
+        let single = |version| Self::at_least(version).without(&Self::above(version));
+        let singles = Vec::from_iter(versions.iter().map(single));
+        Self::union_of(&Vec::from_iter(&singles))
+    }
+
     /// Everything after the last version that shares `version`'s numbers up to `part`.
     pub(super) fn after_line(version: &Version, part: Part) -> Self {
         next(version.numbers, part).map_or_else(Self::empty, Self::from_first_prerelease)

@@ -1,12 +1,16 @@
 //! The command line.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
-use ccm_gates::audit::Ignore;
-use ccm_gates::kkp::{Gate, Release};
-use ccm_gates::{Platform, Provider, Severity, Version, VersionError};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ccm_gates::audit::{Ignore, Target};
+use ccm_gates::cluster_api::PolicyAction;
+use ccm_gates::kkp::Gate;
+use ccm_gates::manifest::Policy;
+use ccm_gates::{Provider, Severity, Version};
+use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Tells which clusters can use the external cloud-controller-manager (CCM), which are stuck, and
@@ -19,24 +23,25 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
     after_help = "\
 Examples:
   ccm-check check fleet.yaml --target-version 1.31
-  ccm-check check --live --context master --context seed-eu
+  ccm-check doctor --live
+  ccm-check runbook --live --context master --context seed-eu --to-kkp 2.31
   ccm-check explain staging fleet.yaml
   ccm-check query external-ccm --provider hetzner --version 1.30.5
 
 Exit status:
   0  yes, clean, or no difference
-  1  no, a finding at --fail-on or above, a refused or unknown plan, or a difference
+  1  no, a finding at --fail-on or above, a refused or unknown plan, a blocker, or a difference
   2  a wrong call, an unknown answer to a query, or input that could not be checked"
 )]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
 
-    /// The KKP release to model [default: the input's, else the newest]
-    #[arg(long, global = true, value_name = "2.NN", help_heading = "Rules")]
-    pub kkp_release: Option<Release>,
+    /// The KKP release to model, a minor or a patch [default: the input's, else the newest]
+    #[arg(long, global = true, value_name = "2.NN[.P]", help_heading = "Rules", value_parser = kkp_version)]
+    pub kkp_release: Option<Version>,
 
-    /// A table that replaces the built-in one of its platform
+    /// A rules file, in place of the built-in one of its platform or on top of it
     #[arg(long, global = true, value_name = "FILE", help_heading = "Rules")]
     pub rules: Vec<PathBuf>,
 
@@ -47,19 +52,28 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Audit KKP and Cluster API objects
+    /// Audit the clusters of KKP, Cluster API, Rancher and kubeadm
     #[command(after_help = "\
 Examples:
-  ccm-check check manifests/
+  ccm-check check . --render --exclude 'test/'
   ccm-check check fleet.yaml --target-version 1.31 --kkp-release 2.27
   ccm-check check --live --fail-on warning --ignore otc-lookalike -o sarif")]
     Check(Check),
 
-    /// Ask one of KKP's gates
+    /// Find out why a running cluster's Nodes are stuck, or what its upgrade will break
+    #[command(mut_arg("render", |arg| arg.hide(true)), after_help = "\
+Examples:
+  ccm-check doctor --live --target-version 1.33
+  kubectl get nodes,pods,deployments,daemonsets -n kube-system -o json | ccm-check doctor -
+  ccm-check doctor support-bundle/")]
+    Doctor(Check),
+
+    /// Ask one gate
     #[command(after_help = "\
 Examples:
   ccm-check query external-ccm --provider hetzner --version 1.30.5 --cluster-network shared
-  ccm-check query otc --provider openstack --auth-url https://keystone.example.org/v3")]
+  ccm-check query otc --provider openstack --auth-url https://keystone.example.org/v3
+  ccm-check query external-ccm --rules ours.yaml --provider metal --fact version=1.30")]
     Query(Query),
 
     /// Show the facts and rules behind one cluster's answers
@@ -71,6 +85,18 @@ Examples:
     /// Print what puts each KKP cluster on the external CCM; nothing is applied
     #[command(after_help = "Example:\n  ccm-check plan --live --context master --context seed-eu")]
     Plan(Plan),
+
+    /// Print the way from the present KKP release to a later one, for all clusters
+    #[command(after_help = "Example:\n  ccm-check runbook fleet.yaml --to-kkp 2.31 -o markdown")]
+    Runbook(Runbook),
+
+    /// Print an admission policy that stops fatal cloud settings in a KubeadmControlPlane
+    #[command(after_help = "Example:\n  ccm-check policy --action warn | kubectl apply -f -")]
+    Policy {
+        /// What the API server does about such an object
+        #[arg(long, default_value = "deny", value_parser = one_of::<PolicyAction>(PolicyAction::NAMES))]
+        action: PolicyAction,
+    },
 
     /// Print, lint and compare rules
     #[command(
@@ -103,6 +129,24 @@ pub struct Inputs {
     /// A kubeconfig context for --live; several merge into one fleet [default: the current one]
     #[arg(long = "context", value_name = "NAME", requires = "live")]
     pub contexts: Vec<String>,
+
+    /// Leave out the paths below a folder that match, as in a .gitignore
+    #[arg(long = "exclude", value_name = "GLOB")]
+    pub excludes: Vec<String>,
+
+    /// Build charts and kustomizations with your helm and kubectl, which may fetch remote bases
+    #[arg(long)]
+    pub render: bool,
+
+    /// How long to wait for each call of kubectl or helm
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+impl Inputs {
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.into())
+    }
 }
 
 #[derive(Args)]
@@ -118,7 +162,7 @@ pub struct Check {
     #[arg(long, value_name = "SEVERITY", default_value = "error", value_parser = one_of::<Severity>(&Severity::NAMES[1..]))]
     pub fail_on: Severity,
 
-    /// Leave out a finding, everywhere or for one name or display name
+    /// Leave out a finding, everywhere or for one name, display name or NAMESPACE/NAME
     #[arg(long = "ignore", value_name = "CODE[:NAME]")]
     pub ignores: Vec<Ignore>,
 
@@ -130,12 +174,20 @@ pub struct Check {
 #[derive(Args)]
 pub struct Query {
     /// The gate to ask
-    #[arg(value_parser = one_of::<Gate>(Gate::NAMES))]
-    pub gate: Gate,
+    #[arg(value_parser = Suggesting(Gate::NAMES))]
+    pub gate: String,
 
     /// The cloud provider
-    #[arg(long, value_parser = one_of::<Provider>(Provider::NAMES))]
-    pub provider: Provider,
+    #[arg(long, value_parser = Suggesting(Provider::NAMES))]
+    pub provider: String,
+
+    /// A fact of any table; with any of these, one that is not given is missing
+    #[arg(long = "fact", value_name = "NAME=VALUE", value_parser = fact)]
+    pub facts: Vec<(String, String)>,
+
+    /// Also show the rules that were tried
+    #[arg(long)]
+    pub explain: bool,
 
     /// The desired Kubernetes version
     #[arg(long)]
@@ -164,7 +216,7 @@ pub struct Query {
 
 #[derive(Args)]
 pub struct Explain {
-    /// The cluster's name or display name
+    /// The cluster's name, display name or NAMESPACE/NAME
     pub name: String,
 
     #[command(flatten)]
@@ -180,18 +232,40 @@ pub struct Plan {
     #[command(flatten)]
     pub inputs: Inputs,
 
+    /// Plan for this cluster alone, by name or display name; may be repeated
+    #[arg(long = "cluster", value_name = "NAME")]
+    pub clusters: Vec<String>,
+
     /// The form of the plans
     #[arg(long, short, value_name = "FORMAT", default_value = "table")]
     pub output: PlainFormat,
 }
 
+#[derive(Args)]
+pub struct Runbook {
+    #[command(flatten)]
+    pub inputs: Inputs,
+
+    /// The KKP release to reach
+    #[arg(long, value_name = "2.NN", value_parser = kkp_version)]
+    pub to_kkp: Version,
+
+    /// The Kubernetes version at which the last phase ends
+    #[arg(long, value_name = "VERSION")]
+    pub target_version: Option<Target>,
+
+    /// The form of the runbook
+    #[arg(long, short, value_name = "FORMAT", default_value = "table")]
+    pub output: DocumentFormat,
+}
+
 #[derive(Subcommand)]
 pub enum Rules {
-    /// Print a table in the form that --rules reads
+    /// Print a rules file in the form that --rules reads
     Show {
-        /// Which table
-        #[arg(default_value = "kkp", value_parser = one_of::<Platform>(Platform::NAMES))]
-        name: Platform,
+        /// Which one
+        #[arg(default_value = "kkp", value_parser = Policy::BUILT_IN.map(|(name, _)| name))]
+        name: String,
     },
 
     /// Find what can never take effect in rules tables and KubermaticConfigurations
@@ -208,7 +282,7 @@ pub enum Rules {
 
         /// The form of the matrix
         #[arg(long, short, value_name = "FORMAT", default_value = "table")]
-        output: MatrixFormat,
+        output: DocumentFormat,
     },
 
     /// Print every gate, provider and exact version range in which two sources differ
@@ -234,7 +308,7 @@ pub enum ReportFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum MatrixFormat {
+pub enum DocumentFormat {
     Table,
     Json,
     Markdown,
@@ -246,18 +320,34 @@ pub enum PlainFormat {
     Json,
 }
 
-/// A target version, and how the user wrote it.
-#[derive(Clone)]
-pub struct Target {
-    pub text: String,
-    pub version: Version,
+fn kkp_version(text: &str) -> Result<Version, &'static str> {
+    text.parse().or(Err("expected a KKP release such as 2.26 or 2.26.4"))
 }
 
-impl FromStr for Target {
-    type Err = VersionError;
+fn fact(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(name, value)| (name.into(), value.into()))
+        .ok_or("expected NAME=VALUE")
+}
 
-    fn from_str(text: &str) -> Result<Self, VersionError> {
-        Ok(Self { version: text.parse()?, text: text.into() })
+/// Shows the built-in names in help and completions, but takes any: a table may have its own.
+#[derive(Clone)]
+struct Suggesting(&'static [&'static str]);
+
+impl TypedValueParser for Suggesting {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(self.0.iter().map(PossibleValue::new)))
     }
 }
 

@@ -3,12 +3,11 @@
 mod args;
 mod commands;
 mod input;
-mod live;
 mod output;
 
 use std::process::ExitCode;
 
-use ccm_gates::{Fault, InputError, Location};
+use ccm_gates::{Fault, FaultKind, InputError, Location};
 use clap::Parser;
 
 /// How a command ended; the number is its exit status.
@@ -37,15 +36,16 @@ struct Failure(Vec<InputError>);
 
 impl Failure {
     fn new(problem: impl ToString) -> Self {
-        Self::within(
-            &Location::default(),
-            [Fault::new(ccm_gates::FaultKind::Invalid, problem.to_string())],
-        )
+        Self(vec![self::problem(&Location::default(), problem)])
     }
 
     fn within(location: &Location, faults: impl IntoIterator<Item = Fault>) -> Self {
         Self(faults.into_iter().map(|fault| location.error(fault)).collect())
     }
+}
+
+fn problem(location: &Location, problem: impl ToString) -> InputError {
+    location.error(Fault::new(FaultKind::Invalid, problem.to_string()))
 }
 
 fn main() -> ExitCode {

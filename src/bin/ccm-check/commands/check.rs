@@ -1,51 +1,66 @@
-//! `check`.
+//! `check` and `doctor`, which make the same report of different objects.
 
-use ccm_gates::audit::{Audit, Ignore, Options};
-use ccm_gates::{Fault, Location, Severity, Table};
+use std::collections::BTreeSet;
+use std::io;
+
+use ccm_gates::audit::{self, Audit, Ignore, Options, Report};
+use ccm_gates::manifest::Reader;
+use ccm_gates::{Location, Severity};
 
 use crate::args::{Check, ReportFormat};
-use crate::output::{self, emit, json, markdown, sarif, terminal};
-use crate::{Failure, Status, input};
+use crate::output::text::{Palette, join};
+use crate::output::{self, Out, emit, json, markdown, sarif, terminal};
+use crate::{Failure, Status, input, problem};
 
-pub fn run(args: &Check, mut options: Options) -> Result<Status, Failure> {
-    args.ignores.iter().try_for_each(|ignore| check_code(ignore, &options))?;
-    options.target = args.target_version.as_ref().map(|target| target.version.clone());
-    let target = args.target_version.as_ref().map(|target| target.text.as_str());
-
-    let documents = input::documents(&args.inputs, &options);
-    let audit = Audit::new(&documents, &options);
-    let mut report = audit.report();
-    let unused = report.ignore(&args.ignores);
-
-    let has_found = report.findings.iter().any(|it| it.finding.severity >= args.fail_on);
-    let status = emit(Status::new(has_found, report.errors), |out, palette| match args.output {
-        ReportFormat::Table => terminal::write(out, palette, &report, &options, target),
-        ReportFormat::Json => json::write_report(out, &report, target, &unused),
-        ReportFormat::Sarif => sarif::write(out, &report, &options),
-        ReportFormat::Markdown => markdown::write(out, &report, &options, target),
-    });
-    let warning = |ignore| {
-        Location::default().error(Fault::new(
-            ccm_gates::FaultKind::Invalid,
-            format!("--ignore {ignore} matches nothing"),
-        ))
-    };
-    output::to_stderr(Severity::Warning, &Vec::from_iter(unused.into_iter().map(warning)));
-    output::complain(report.errors);
-    status
+pub fn check(args: &Check, options: Options) -> Result<Status, Failure> {
+    let options = &prepare(args, options)?;
+    let audit = Audit::new(input::documents(&args.inputs, Reader::Manifests, options)?, options);
+    conclude(audit.report(), args, options, terminal::write_audit)
 }
 
-fn check_code(Ignore { code, .. }: &Ignore, options: &Options) -> Result<(), Failure> {
-    let codes = |table: &Table| Vec::from_iter(table.findings().iter().map(|it| it.code.clone()));
-    let mut known =
-        [codes(options.kkp_rules().table()), codes(options.cluster_api_rules().table())].concat();
-    if known.contains(code) {
-        return Ok(());
+pub fn doctor(args: &Check, options: Options) -> Result<Status, Failure> {
+    let options = &prepare(args, options)?;
+    let documents =
+        input::documents(&args.inputs, Reader::Running(options.cluster_api_rules()), options)?;
+    conclude(audit::doctor(documents, options), args, options, terminal::write_diagnosis)
+}
+
+fn prepare(args: &Check, mut options: Options) -> Result<Options, Failure> {
+    options.target.clone_from(&args.target_version);
+    for Ignore { code, .. } in &args.ignores {
+        let tables = [options.kkp_rules().table(), options.cluster_api_rules().table()];
+        let known = BTreeSet::from_iter(
+            tables.iter().flat_map(|table| table.findings()).map(|kind| &kind.code),
+        );
+        if !known.contains(code) {
+            return Err(Failure::new(format!(
+                "--ignore {code} can match nothing: unknown code; known: {}",
+                join(known, ", ")
+            )));
+        }
     }
-    known.sort();
-    known.dedup();
-    Err(Failure::new(format!(
-        "--ignore {code} can match nothing: unknown code; known: {}",
-        known.join(", ")
-    )))
+    Ok(options)
+}
+
+fn conclude(
+    mut report: Report,
+    args: &Check,
+    options: &Options,
+    write_table: fn(&mut Out, Palette, &Report) -> io::Result<()>,
+) -> Result<Status, Failure> {
+    report.ignore(&args.ignores);
+    let has_found = report.findings.iter().any(|it| it.finding.severity >= args.fail_on);
+    let status = emit(Status::new(has_found, &report.errors), |out, palette| match args.output {
+        ReportFormat::Table => write_table(out, palette, &report),
+        ReportFormat::Json => json::write(out, &report),
+        ReportFormat::Sarif => sarif::write(out, &report, options),
+        ReportFormat::Markdown => markdown::write(out, &report),
+    });
+    let unused = report
+        .unused_ignores
+        .iter()
+        .map(|ignore| problem(&Location::default(), format!("--ignore {ignore} matches nothing")));
+    output::to_stderr(Severity::Warning, &Vec::from_iter(unused));
+    output::complain(&report.errors);
+    status
 }

@@ -3,21 +3,19 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use ccm_gates::audit::Options;
-use ccm_gates::kkp::{Difference, Subject};
-use ccm_gates::{Answer, VersionSet};
+use ccm_gates::Difference;
+use ccm_gates::audit::{Options, SCHEMA};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::source::Source;
-use super::{matrix, query};
 use crate::args::PlainFormat;
-use crate::output::text::{count, describe_release, inert, paragraph, shell_word};
+use crate::output::text::{count, describe_release, inert, join, paragraph, shell_word};
 use crate::output::{emit, json};
 use crate::{Failure, Status};
 
 pub fn run(paths: [&Path; 2], format: PlainFormat, options: &Options) -> Result<Status, Failure> {
-    let (old, new) = match paths.map(Source::open) {
+    let (old, new) = match paths.map(|path| Source::open(path, options)) {
         [Ok(old), Ok(new)] => (old, new),
         sources => {
             return Err(Failure(
@@ -26,58 +24,65 @@ pub fn run(paths: [&Path; 2], format: PlainFormat, options: &Options) -> Result<
         }
     };
     // A table is compared under the other side's release, so that only its own edits show.
-    let engines =
-        [old.engine(options, new.release(options)?)?, new.engine(options, old.release(options)?)?];
-    let differences = engines[0].diff(&engines[1]).map_err(Failure::new)?;
-    let [old, new] = engines.map(|engine| engine.release());
+    let (old_release, new_release) = (old.release(options)?, new.release(options)?);
+    let (old, new) = (old.gates(options, new_release)?, new.gates(options, old_release)?);
+    let differences = old.diff(&new)?;
     emit(Status::new(!differences.is_empty(), &[]), |out, _| match format {
         PlainFormat::Table => {
-            for (side, path, release) in [("old", paths[0], old), ("new", paths[1], new)] {
+            for (side, path, gates) in [("old", paths[0], &old), ("new", paths[1], &new)] {
+                let release =
+                    gates.release().map(|release| format!(": {}", describe_release(release)));
                 writeln!(
                     out,
-                    "{side}: {}: {}",
+                    "{side}: {}{}",
                     inert(&path.to_string_lossy()),
-                    describe_release(release)
+                    release.unwrap_or_default()
                 )?;
             }
             write_text(out, &differences)
         }
-        PlainFormat::Json => json::write(
-            out,
-            &json!({
-                "schema": json::SCHEMA,
-                "old": json::release(old),
-                "new": json::release(new),
-                "differences": Vec::from_iter(differences.iter().map(to_json)),
-            }),
-        ),
+        PlainFormat::Json => {
+            let differences = Vec::from_iter(differences.iter().map(to_json));
+            json::write(
+                out,
+                &json!({ "schema": SCHEMA, "old": old.release(), "new": new.release(), "differences": differences }),
+            )
+        }
     })
 }
 
-fn witness(difference: &Difference) -> Option<Vec<String>> {
-    let Subject::Gate(gate) = difference.subject else { return None };
-    Some(query::arguments(gate, difference.witness.as_ref()?))
+/// The arguments with which `query` shows the difference.
+fn witness(Difference { subject, provider, witness, .. }: &Difference) -> Option<Vec<String>> {
+    let facts = witness
+        .as_ref()?
+        .iter()
+        .flat_map(|(fact, value)| ["--fact".into(), format!("{fact}={value}")]);
+    Some(
+        [subject.clone(), "--provider".into(), provider.clone()?]
+            .into_iter()
+            .chain(facts)
+            .collect(),
+    )
 }
 
 fn write_text(out: &mut impl Write, differences: &[Difference]) -> io::Result<()> {
     let mut groups = IndexMap::<_, Vec<_>>::new();
     for difference in differences {
-        groups.entry(describe(difference)).or_default().push(difference);
+        groups.entry(difference.to_string()).or_default().push(difference);
     }
     for (description, group) in groups {
         writeln!(out)?;
         paragraph(out, "", "    ", &description)?;
-        paragraph(
-            out,
-            "  for ",
-            "      ",
-            &Vec::from_iter(group.iter().map(|it| it.provider.name())).join(", "),
-        )?;
+        let providers =
+            join(group.iter().filter_map(|difference| difference.provider.as_ref()), ", ");
+        if !providers.is_empty() {
+            paragraph(out, "  for ", "      ", &providers)?;
+        }
         for arguments in group.into_iter().filter_map(witness) {
             writeln!(
                 out,
                 "  witness: query {}",
-                Vec::from_iter(arguments.iter().map(|it| shell_word(it))).join(" ")
+                join(arguments.iter().map(|argument| shell_word(argument)), " ")
             )?;
         }
     }
@@ -86,33 +91,20 @@ fn write_text(out: &mut impl Write, differences: &[Difference]) -> io::Result<()
     } else {
         count(differences.len(), "difference")
     };
-    writeln!(out, "\n{total} in the gates and the CREATE and UPGRADE incompatibilities.")
-}
-
-fn describe(Difference { subject, versions, when, condition, old, .. }: &Difference) -> String {
-    let word = |answer: bool| match subject {
-        Subject::Gate(_) => Answer::from(answer).name(),
-        _ if answer => "allowed",
-        _ => "forbidden",
-    };
-    let versions =
-        if *versions == VersionSet::all() { "every version".into() } else { versions.to_string() };
-    let when = condition.map_or(when.to_string(), |condition| condition.to_string());
-    let when = if when.is_empty() { when } else { format!(", if {when}") };
-    format!("{subject}: {} -> {} at {versions}{when}", word(*old), word(!old))
+    writeln!(out, "\n{total} in the gates and lists. Findings, kinds and wording are not compared.")
 }
 
 fn to_json(difference: &Difference) -> Value {
     let spelling = difference.versions.spelling();
     json!({
-        "gate": difference.subject.to_string(),
+        "gate": difference.subject,
         "provider": difference.provider,
         "prereleasesOnly": spelling.constraint.is_none(),
         "versions": spelling.constraint.or(spelling.prereleases),
-        "when": matrix::conditions_json(&difference.when),
+        "when": difference.when,
         "condition": difference.condition,
         "old": difference.old,
-        "new": !difference.old,
+        "new": difference.new,
         "witness": witness(difference),
     })
 }

@@ -2,41 +2,32 @@
 
 use std::io::{self, Write};
 
-use ccm_gates::audit::{Answers, Audit, ClusterReport, Options, Report};
-use ccm_gates::{Explanation, Fault, Location, Trace, Tried, kkp};
+use ccm_gates::audit::{Audit, Migration, Options, Report, Row};
+use ccm_gates::manifest::Reader;
+use ccm_gates::{Explanation, Location, Trace, Tried, kkp};
 
 use crate::args::Explain;
 use crate::output::groups::describe_route;
-use crate::output::text::{BOLD, Palette, describe_release, inert, label, paragraph, style_of};
+use crate::output::text::{BOLD, Palette, describe_release, inert, join, paragraph, style_of};
 use crate::output::{self, emit};
-use crate::{Failure, Status, input};
+use crate::{Failure, Status, input, problem};
 
 pub fn run(args: &Explain, mut options: Options) -> Result<Status, Failure> {
-    options.target = args.target_version.as_ref().map(|target| target.version.clone());
-    let target = args.target_version.as_ref().map(|target| target.text.as_str());
-    let documents = input::documents(&args.inputs, &options);
-    let audit = Audit::new(&documents, &options);
-    let report = audit.report();
-
-    let mut found =
-        Vec::from_iter(report.clusters.iter().filter(|it| it.subject.is_called(&args.name)));
-    if found.iter().any(|it| it.subject.name == args.name) {
-        found.retain(|it| it.subject.name == args.name);
-    }
-    let mut errors = report.errors.to_vec();
+    options.target.clone_from(&args.target_version);
+    let audit = Audit::new(input::documents(&args.inputs, Reader::Manifests, &options)?, &options);
+    let (mut report, found) = (audit.report(), audit.explain(&args.name));
     if found.is_empty() {
-        let problem =
+        let absent =
             format!("no cluster that could be judged has the name or display name `{}`", args.name);
-        errors.push(Location::default().error(Fault::new(ccm_gates::FaultKind::Invalid, problem)));
+        report.errors.push(problem(&Location::default(), absent));
     }
-    let status = emit(Status::new(false, &errors), |out, palette| {
-        found.iter().enumerate().try_for_each(|(index, cluster)| {
+    let status = emit(Status::new(false, &report.errors), |out, palette| {
+        found.iter().enumerate().try_for_each(|(index, (row, explanation))| {
             write!(out, "{}", if index == 0 { "" } else { "\n" })?;
-            let Some(explanation) = audit.explain(cluster) else { return Ok(()) };
-            write(out, palette, &report, cluster, &explanation, target)
+            write(out, palette, &report, row, explanation)
         })
     });
-    output::complain(&errors);
+    output::complain(&report.errors);
     status
 }
 
@@ -44,14 +35,13 @@ fn write(
     out: &mut impl Write,
     palette: Palette,
     report: &Report,
-    ClusterReport { subject, answers, .. }: &ClusterReport,
+    Row { subject, answers, .. }: &Row,
     Explanation { facts, traces, .. }: &Explanation,
-    target: Option<&str>,
 ) -> io::Result<()> {
-    let heading = |text: &str| format!("\n{}", palette.paint(BOLD, text));
-    let title = format!("{} {} at {}", subject.kind, label(*subject), subject.location);
+    let heading = |text: &str| format!("\n{}", palette.paint(BOLD, &inert(text)));
+    let title = format!("{} {subject} at {}", subject.kind, subject.location);
     writeln!(out, "{}", palette.paint(BOLD, &inert(&title)))?;
-    if let (Answers::Kkp { .. }, Some(release)) = (answers, report.release) {
+    if let (Some(_), Some(release)) = (&answers.migration, &report.release) {
         writeln!(out, "{}", describe_release(release))?;
     }
 
@@ -73,15 +63,13 @@ fn write(
         )?;
         write_trace(out, trace)?;
     }
-    if let Answers::Kkp { assessment, .. } = answers {
+    if let Some(migration) = &answers.migration {
         writeln!(out, "{}", heading("Upgrades"))?;
-        upgrade_lines(assessment, target)
-            .iter()
-            .try_for_each(|line| paragraph(out, "  ", "    ", line))?;
+        upgrade_lines(migration).iter().try_for_each(|line| paragraph(out, "  ", "    ", line))?;
     }
     for reported in report.findings.iter().filter(|it| it.subject == *subject) {
         let finding = &reported.finding;
-        let title = format!("{}[{}]", finding.severity, inert(finding.code));
+        let title = format!("{}[{}]", finding.severity, inert(&finding.code));
         writeln!(out, "\n{}", palette.paint(style_of(finding.severity), &title))?;
         paragraph(out, "  ", "  ", &finding.message)?;
         paragraph(out, "  remedy: ", "          ", &finding.remedy)?;
@@ -89,7 +77,7 @@ fn write(
     Ok(())
 }
 
-fn write_trace(out: &mut impl Write, Trace { decision, tried, .. }: &Trace) -> io::Result<()> {
+pub fn write_trace(out: &mut impl Write, Trace { decision, tried, .. }: &Trace) -> io::Result<()> {
     let mut line = |text: String| paragraph(out, "  ", "    ", &text);
     for (rule, outcome) in tried {
         match outcome {
@@ -97,7 +85,7 @@ fn write_trace(out: &mut impl Write, Trace { decision, tried, .. }: &Trace) -> i
             Tried::Lacks(fact) => {
                 line(format!("tried {rule}: `{fact}` is missing, so every value of it was tried"))?
             }
-            Tried::Matched => {}
+            _ => {}
         }
     }
     line(match decision.rule().zip(decision.reason()) {
@@ -107,24 +95,31 @@ fn write_trace(out: &mut impl Write, Trace { decision, tried, .. }: &Trace) -> i
     decision.remedy().map_or(Ok(()), |remedy| line(format!("remedy: {remedy}")))
 }
 
-fn upgrade_lines(assessment: &kkp::Assessment, target: Option<&str>) -> Vec<String> {
-    let updates = match assessment.updates.as_deref() {
+fn upgrade_lines(migration: &Migration) -> [String; 3] {
+    let updates = match &migration.updates {
         None => "unknown".into(),
-        Some([]) => "none".into(),
-        Some(updates) => Vec::from_iter(updates.iter().map(ToString::to_string)).join(", "),
+        Some(updates) if updates.is_empty() => "none".into(),
+        Some(updates) => join(updates.iter(), ", "),
     };
-    let route = match (target, &assessment.route) {
-        (None, _) => "route: give --target-version to see one".into(),
-        (Some(target), None) => format!("route to {target}: unknown"),
-        (Some(target), Some(route)) => {
-            let way = match &route.blocker {
-                Some(blocker) => blocker.cause.clone(),
-                None if route.steps.is_empty() => "it is already there".into(),
-                None => describe_route(&route.steps),
+    let route = migration.upgrade.as_ref().map_or(
+        "route: give --target-version to see one".into(),
+        |upgrade| {
+            let way = match &upgrade.blocker {
+                Some(blocker) => blocker.clone(),
+                None if upgrade.steps.is_empty() => "it is already there".into(),
+                None => describe_route(&upgrade.steps),
             };
-            format!("route to {target}: {}: {way}", route.verdict)
-        }
-    };
-    let status = assessment.migration_status.map_or("unknown", kkp::MigrationStatus::name);
-    vec![format!("migration status: {status}"), format!("updates: {updates}"), route]
+            format!(
+                "route to {}: {}",
+                upgrade.target,
+                upgrade.verdict.map_or("unknown".into(), |verdict| format!("{verdict}: {way}"))
+            )
+        },
+    );
+    let status = migration.status.map_or("unknown", kkp::MigrationStatus::name);
+    [
+        format!("migration status: {status}"),
+        format!("updates that KKP accepts, lower patches included: {updates}"),
+        route,
+    ]
 }

@@ -7,80 +7,117 @@ mod matrix;
 mod plan;
 mod query;
 mod rules;
+mod runbook;
 mod source;
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::path::PathBuf;
 
-use ccm_gates::Platform;
+use ccm_gates::Table;
 use ccm_gates::audit::Options;
-use ccm_gates::kkp::Release;
 use ccm_gates::manifest::Policy;
 use clap::CommandFactory;
 
 use crate::args::{Cli, Command, Rules};
 use crate::output::emit;
+use crate::output::text::join;
 use crate::{Failure, Status, input};
 
+/// What `--rules` has given.
+#[derive(Default)]
+struct OwnRules {
+    options: Options,
+    custom: Option<Table>,
+    texts: BTreeMap<&'static str, Vec<u8>>,
+}
+
 pub fn run(cli: Cli) -> Result<Status, Failure> {
-    let (mut options, mut own_tables) = (Options::default(), BTreeMap::new());
-    options.release = cli.kkp_release;
-    for path in &cli.rules {
-        let (policy, bytes) = input::policy(path)?;
-        let platform = match policy {
-            Policy::KkpRules(rules) => {
-                options.set_kkp_rules(rules);
-                Platform::Kkp
-            }
-            Policy::ClusterApiRules(rules) => {
-                options.set_cluster_api_rules(rules);
-                Platform::ClusterApi
-            }
-            Policy::Configuration(_) => {
-                return Err(input::failure(
-                    path,
-                    "--rules takes a rules table, not a KubermaticConfiguration",
-                ));
-            }
-        };
-        if own_tables.insert(platform, bytes).is_some() {
-            return Err(input::failure(
-                path,
-                format!("--rules names a second table for {platform}"),
-            ));
+    let OwnRules { mut options, custom, texts } = OwnRules::read(&cli.rules)?;
+    let release = cli.kkp_release.map(|version| options.known_releases().find(Some(&version)));
+    options.release =
+        release.transpose().map_err(|error| Failure::new(format!("--kkp-release: {error}")))?;
+    match (cli.command, custom) {
+        _ if cli.version => version(&options),
+        (Some(Command::Query(args)), custom) => {
+            query::run(&args, &options, custom.as_ref(), texts.contains_key("cluster-api"))
         }
-    }
-    match cli.command {
-        _ if cli.version => version(),
-        Some(Command::Check(args)) => check::run(&args, options),
-        Some(Command::Query(args)) => query::run(&args, &options),
-        Some(Command::Explain(args)) => explain::run(&args, options),
-        Some(Command::Plan(args)) => plan::run(&args, &options),
-        Some(Command::Rules(Rules::Show { name })) => {
-            rules::show(name, own_tables.get(&name).map(Vec::as_slice))
+        (Some(Command::Rules(Rules::Matrix { source, output })), custom) => {
+            matrix::run(source.as_deref(), custom, output, &options)
         }
-        Some(Command::Rules(Rules::Lint { files })) => rules::lint(&files, &options),
-        Some(Command::Rules(Rules::Matrix { source, output })) => {
-            matrix::run(source.as_deref(), output, &options)
+        (_, Some(_)) => Err(Failure::new(
+            "a custom table reads no objects; only `query` and `rules matrix` take one with --rules",
+        )),
+        (Some(Command::Check(args)), _) => check::check(&args, options),
+        (Some(Command::Doctor(args)), _) => check::doctor(&args, options),
+        (Some(Command::Explain(args)), _) => explain::run(&args, options),
+        (Some(Command::Plan(args)), _) => plan::run(&args, &options),
+        (Some(Command::Runbook(args)), _) => runbook::run(&args, options),
+        (Some(Command::Policy { action }), _) => {
+            print(options.cluster_api_rules().admission_policy(action).as_bytes())
         }
-        Some(Command::Rules(Rules::Diff { old, new, output })) => {
+        (Some(Command::Rules(Rules::Show { name })), _) => {
+            rules::show(&name, texts.get(&*name).map(Vec::as_slice))
+        }
+        (Some(Command::Rules(Rules::Lint { files })), _) => rules::lint(&files, &options),
+        (Some(Command::Rules(Rules::Diff { old, new, output })), _) => {
             diff::run([&old, &new], output, &options)
         }
-        Some(Command::Completions { shell }) => {
+        (Some(Command::Completions { shell }), _) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "ccm-check", &mut script);
-            emit(Status::Fine, |out, _| out.write_all(&script))
+            print(&script)
         }
-        None => Err(Failure::new("a command is required; see --help")),
+        (None, _) => Err(Failure::new("a command is required; see --help")),
     }
 }
 
-fn version() -> Result<Status, Failure> {
-    let releases = Vec::from_iter(Release::all().map(|release| release.minor().to_string()));
-    emit(Status::Fine, |out, _| {
-        writeln!(out, "ccm-check {}", env!("CARGO_PKG_VERSION"))?;
-        writeln!(out, "KKP releases: {}", releases.join(", "))?;
-        let minors = ccm_gates::known_minors();
-        writeln!(out, "Kubernetes cloud flags: {} to {}", minors.start(), minors.end())
-    })
+impl OwnRules {
+    fn read(paths: &[PathBuf]) -> Result<Self, Failure> {
+        let (mut own, mut history, mut catalog) = (Self::default(), None, None);
+        for path in paths {
+            let (policy, bytes) = input::policy(path)?;
+            let platform = policy.platform().ok_or_else(|| {
+                input::failure(path, "--rules takes a rules table, not a KubermaticConfiguration")
+            })?;
+            if own.texts.insert(platform, bytes).is_some() {
+                return Err(input::failure(
+                    path,
+                    format!("--rules names a second table for {platform}"),
+                ));
+            }
+            match policy {
+                Policy::KkpRules(rules) => own.options.set_kkp_rules(rules),
+                Policy::ClusterApiRules(rules) => own.options.set_cluster_api_rules(rules),
+                Policy::Custom(table) => own.custom = Some(*table),
+                Policy::Releases(releases) => own.options.releases = Some(releases),
+                Policy::History(read) => history = Some(read),
+                Policy::Catalog(read) => catalog = Some(read),
+                _ => {}
+            }
+        }
+        if let Some(history) = history {
+            own.options.set_cluster_api_rules(
+                own.options.cluster_api_rules().clone().with_history(history.into()),
+            );
+        }
+        if let Some(catalog) = catalog {
+            own.options.set_cluster_api_rules(
+                own.options.cluster_api_rules().clone().with_catalog(catalog.into()),
+            );
+        }
+        Ok(own)
+    }
+}
+
+fn print(text: &[u8]) -> Result<Status, Failure> {
+    emit(Status::Fine, |out, _| out.write_all(text))
+}
+
+fn version(options: &Options) -> Result<Status, Failure> {
+    let releases = join(options.known_releases().iter().map(|release| release.minor()), ", ");
+    let (version, minors) =
+        (env!("CARGO_PKG_VERSION"), options.cluster_api_rules().history().known());
+    let (oldest, newest) = (minors.start(), minors.end());
+    print(format!("ccm-check {version}\nKKP releases: {releases}\nKubernetes cloud flags: {oldest} to {newest}\n").as_bytes())
 }

@@ -3,16 +3,32 @@
 use std::io::Write;
 
 use ccm_gates::audit::Options;
-use ccm_gates::kkp::{Gate, Question};
-use ccm_gates::{Answer, AuthUrl, Fact};
+use ccm_gates::kkp::Engine;
+use ccm_gates::{Answer, AuthUrl, Inquiry, Table};
 
+use super::explain::write_trace;
 use super::source::Source;
 use crate::args::Query;
 use crate::output::emit;
 use crate::output::text::{describe_release, inert};
 use crate::{Failure, Status, input};
 
-pub fn run(args: &Query, options: &Options) -> Result<Status, Failure> {
+/// Asks the custom table if there is one, else the table that has the gate.
+pub fn run(
+    args: &Query,
+    options: &Options,
+    custom: Option<&Table>,
+    has_own_cluster_api: bool,
+) -> Result<Status, Failure> {
+    let has_gate = |table: &Table| table.gates().any(|gate| gate == args.gate);
+    let is_kkps = custom.is_none() && has_gate(options.kkp_rules().table());
+    let cluster_api = || {
+        Some(options.cluster_api_rules().table())
+            .filter(|table| has_own_cluster_api || has_gate(table))
+    };
+    if !is_kkps && let Some(table) = custom.or_else(cluster_api) {
+        return answer(table.ask(&args.provider).map_err(Failure::new)?, args, None);
+    }
     let source = match &args.config {
         None => Source::Rules(None),
         Some(path) => match Source::read(path)? {
@@ -26,16 +42,33 @@ pub fn run(args: &Query, options: &Options) -> Result<Status, Failure> {
         },
     };
     let engine = source.engine(options, None)?;
+    answer(engine.ask(args.provider.parse().map_err(Failure::new)?), args, Some(&engine))
+}
 
-    let is_set = |network: &Option<String>| Some(network.as_ref().is_some_and(|it| !it.is_empty()));
-    let mut question = Question::new(args.provider);
-    question.version = args.version.clone();
-    question.control_plane_version = args.control_plane_version.clone();
-    question.auth_url = args.auth_url.as_deref().map(AuthUrl::from);
-    question.cluster_network = is_set(&args.cluster_network);
-    question.datacenter_network = is_set(&args.datacenter_network);
+/// The facts that the options give. KKP's defaults hold only where no `--fact` is given.
+fn facts(args: &Query, has_defaults: bool) -> impl Iterator<Item = (&str, String)> {
+    let is_set = |network: &Option<String>| {
+        network.as_ref().map(|name| !name.is_empty()).or(has_defaults.then_some(false))
+    };
+    let running =
+        args.control_plane_version.as_ref().or(args.version.as_ref().filter(|_| has_defaults));
+    let named = [
+        ("version", args.version.as_ref().map(ToString::to_string)),
+        ("controlPlaneVersion", running.map(ToString::to_string)),
+        ("authHost", args.auth_url.as_deref().map(|url| AuthUrl::from(url).host().into())),
+        ("clusterNetwork", is_set(&args.cluster_network).map(|flag| flag.to_string())),
+        ("datacenterNetwork", is_set(&args.datacenter_network).map(|flag| flag.to_string())),
+    ];
+    let named = named.into_iter().filter_map(|(fact, value)| Some((fact, value?)));
+    named.chain(args.facts.iter().map(|(fact, value)| (fact.as_str(), value.clone())))
+}
 
-    let decision = engine.decide(args.gate, &question);
+fn answer(inquiry: Inquiry, args: &Query, engine: Option<&Engine>) -> Result<Status, Failure> {
+    let has_defaults = engine.is_some() && args.facts.is_empty();
+    let inquiry = facts(args, has_defaults)
+        .try_fold(inquiry, |inquiry, (fact, value)| inquiry.with(fact, &value))
+        .map_err(Failure::new)?;
+    let decision = inquiry.decide(&args.gate).map_err(Failure::new)?;
     let status = match decision.answer() {
         Answer::Yes => Status::Fine,
         Answer::No => Status::Found,
@@ -46,31 +79,24 @@ pub fn run(args: &Query, options: &Options) -> Result<Status, Failure> {
         if let Some((reason, rule)) = decision.reason().zip(decision.rule()) {
             writeln!(out, "{} (rule {})", inert(reason), inert(rule))?;
         }
-        if let Some(fact) = decision.missing() {
-            let option = if fact == Fact::AuthHost { "--auth-url" } else { "--version" };
+        if let Some(fact) = decision.missing().map(inert) {
+            let option = match &*fact {
+                _ if !has_defaults => format!("--fact {fact}=VALUE"),
+                "authHost" => "--auth-url".into(),
+                _ => "--version".into(),
+            };
             writeln!(out, "it turns on `{fact}`; supply that with {option}")?;
         }
         if let Some(remedy) = decision.remedy() {
             writeln!(out, "remedy: {}", inert(remedy))?;
         }
-        writeln!(out, "{}", describe_release(engine.release()))
+        if args.explain {
+            inquiry
+                .explain()
+                .iter()
+                .filter(|trace| trace.decision == decision)
+                .try_for_each(|trace| write_trace(out, trace))?;
+        }
+        engine.map_or(Ok(()), |engine| writeln!(out, "{}", describe_release(engine.release())))
     })
-}
-
-/// The arguments with which `query` asks this question.
-pub fn arguments(gate: Gate, question: &Question) -> Vec<String> {
-    let network = |is_set: Option<bool>| (is_set == Some(true)).then(|| "some-network".to_owned());
-    let options = [
-        ("--provider", Some(question.provider.to_string())),
-        ("--version", question.version.as_ref().map(ToString::to_string)),
-        (
-            "--control-plane-version",
-            question.control_plane_version.as_ref().map(ToString::to_string),
-        ),
-        ("--auth-url", question.auth_url.as_ref().map(|url| format!("https://{}/v3", url.host()))),
-        ("--cluster-network", network(question.cluster_network)),
-        ("--datacenter-network", network(question.datacenter_network)),
-    ];
-    let given = options.into_iter().filter_map(|(option, value)| Some([option.to_owned(), value?]));
-    [gate.to_string()].into_iter().chain(given.flatten()).collect()
 }

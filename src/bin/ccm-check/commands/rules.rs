@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 
 use ccm_gates::audit::Options;
 use ccm_gates::manifest::Policy;
-use ccm_gates::{Fault, Platform, Severity, cluster_api, kkp};
+use ccm_gates::{Fault, Severity, kkp};
 
 use crate::output::text::{count, describe_release, inert};
 use crate::output::{self, diagnostic, emit};
 use crate::{Failure, Status, input};
 
-/// Prints the table in force: the user's `own`, or else the built-in one.
-pub fn show(platform: Platform, own: Option<&[u8]>) -> Result<Status, Failure> {
-    let text = match (own, platform) {
-        (Some(bytes), _) => encoding_rs::UTF_8.decode(bytes).0,
-        (None, Platform::Kkp) => kkp::Rules::BUILT_IN.into(),
-        (None, Platform::ClusterApi) => cluster_api::Rules::BUILT_IN.into(),
-    };
+/// Prints the file in force: the user's `own`, or else the built-in one.
+pub fn show(platform: &str, own: Option<&[u8]>) -> Result<Status, Failure> {
+    let built_in = Policy::BUILT_IN
+        .iter()
+        .find(|(name, _)| *name == platform)
+        .map(|(_, text)| text.as_bytes());
+    let text = encoding_rs::UTF_8.decode(own.or(built_in).unwrap_or_default()).0;
     emit(Status::Fine, |out, _| out.write_all(text.as_bytes()))
 }
 
@@ -38,7 +38,7 @@ pub fn lint(files: &[PathBuf], options: &Options) -> Result<Status, Failure> {
                 write!(out, "{}", diagnostic(palette, Severity::Warning, &location.error(lint)))?;
             }
             let release =
-                release.map(|it| format!(", under {}", describe_release(it))).unwrap_or_default();
+                release.map(|it| format!(", under {}", describe_release(&it))).unwrap_or_default();
             writeln!(out, "{}: {verdict}{release}", inert(&location.to_string()))?;
         }
         Ok(())
@@ -53,13 +53,12 @@ fn lint_file(
     options: &Options,
 ) -> Result<(Vec<Fault>, Option<kkp::Release>), Failure> {
     Ok(match input::policy(path)?.0 {
-        Policy::KkpRules(rules) => (rules.table().lint().to_vec(), None),
-        Policy::ClusterApiRules(rules) => (rules.table().lint().to_vec(), None),
         Policy::Configuration(configuration) => {
-            let release = options.release.map_or_else(|| configuration.release(), Ok);
+            let release = options.release_for(configuration.kkp_version.as_ref());
             let release = release.map_err(|error| input::failure(path, error))?;
-            let lints = configuration.lint(options.kkp_rules().clone(), release);
+            let lints = configuration.lint(options.kkp_rules().clone(), release.clone());
             (lints.map_err(|error| input::failure(path, error))?, Some(release))
         }
+        rules => (rules.table().map(|table| table.lint().to_vec()).unwrap_or_default(), None),
     })
 }

@@ -11,6 +11,7 @@ use super::text::{BOLD, DIM, DOUBTFUL, PLAIN, Palette, WIDTH, inert, is_active};
 
 const GAP: usize = 2;
 
+#[derive(PartialEq)]
 pub struct Cell<'a> {
     pub text: Cow<'a, str>,
     pub style: Style,
@@ -29,6 +30,10 @@ impl<'a> Cell<'a> {
 
     pub fn unknown() -> Self {
         Self::new("?", DOUBTFUL.bold())
+    }
+
+    pub fn blank() -> Self {
+        Self::new("-", DIM)
     }
 
     fn width(&self) -> usize {

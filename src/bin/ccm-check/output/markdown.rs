@@ -3,33 +3,22 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use ccm_gates::audit::{Options, Report, Subject};
+use ccm_gates::InputError;
+use ccm_gates::audit::{Report, Subject};
 
 use super::grid::Grid;
-use super::groups::{groups, routes};
+use super::groups::{Group, groups, routes};
 use super::sections::sections;
-use super::summary::{incomplete, summary};
-use super::text::{inert, label};
+use super::summary::{incomplete, summary, unchecked};
+use super::text::{inert, join};
 
-pub fn write(
-    out: &mut impl Write,
-    report: &Report,
-    options: &Options,
-    target: Option<&str>,
-) -> io::Result<()> {
+pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     writeln!(out, "# ccm-check\n")?;
-    if let Some(line) = incomplete(report.errors.len()) {
-        writeln!(out, "**{line}:**\n")?;
-        for error in report.errors {
-            let line = format!("{}: {}", error.location, error.message);
-            writeln!(out, "- {}", escape(line.trim_start_matches(": ")))?;
-        }
-        writeln!(out)?;
-    }
-    for line in summary(report, target) {
+    write_errors(out, &report.errors)?;
+    for line in summary(report) {
         writeln!(out, "{}.\n", escape(&line))?;
     }
-    for section in sections(report, target) {
+    for section in sections(report) {
         writeln!(out, "## {}\n", escape(&section.title))?;
         write_grid(out, &section.grid)?;
         writeln!(out, "\n{}\n", escape(&section.legend))?;
@@ -38,11 +27,28 @@ pub fn write(
         writeln!(out, "### route\n\n{}\n", escape(&route))?;
         write_names(out, subjects)?;
     }
-    for group in groups(report, || options.kkp_rules()) {
+    write_groups(out, &groups(&report.findings, &report.clusters))?;
+    for (title, sentences) in unchecked(report) {
+        writeln!(out, "### {}\n", escape(&title))?;
+        sentences.iter().try_for_each(|sentence| writeln!(out, "- {}", escape(sentence)))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+pub fn write_errors(out: &mut impl Write, errors: &[InputError]) -> io::Result<()> {
+    let Some(line) = incomplete(errors.len()) else { return Ok(()) };
+    writeln!(out, "**{line}:**\n")?;
+    errors.iter().try_for_each(|error| writeln!(out, "- {}", escape(&error.to_string())))?;
+    writeln!(out)
+}
+
+pub fn write_groups(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
+    for group in groups {
         writeln!(out, "### {}\n", escape(&group.title))?;
-        for (message, members) in group.messages {
+        for (message, members) in &group.messages {
             writeln!(out, "{}\n", escape(message))?;
-            write_names(out, members.into_iter().map(|(subject, _)| subject))?;
+            write_names(out, members.iter().map(|(subject, _)| *subject))?;
         }
         if !group.remedy.is_empty() {
             writeln!(out, "**Remedy:** {}\n", escape(group.remedy))?;
@@ -53,10 +59,9 @@ pub fn write(
 
 fn write_names<'a>(
     out: &mut impl Write,
-    subjects: impl IntoIterator<Item = Subject<'a>>,
+    subjects: impl IntoIterator<Item = &'a Subject>,
 ) -> io::Result<()> {
-    let names = Vec::from_iter(subjects.into_iter().map(label)).join(", ");
-    writeln!(out, "- For: {}\n", escape(&names))
+    writeln!(out, "- For: {}\n", escape(&join(subjects, ", ")))
 }
 
 pub fn write_grid(out: &mut impl Write, grid: &Grid) -> io::Result<()> {
@@ -71,7 +76,7 @@ pub fn write_grid(out: &mut impl Write, grid: &Grid) -> io::Result<()> {
 }
 
 /// Leaves nothing that could become markup, a link, a mention or a new cell.
-fn escape(text: &str) -> Cow<'_, str> {
+pub fn escape(text: &str) -> Cow<'_, str> {
     let is_plain = |byte: u8| {
         byte.is_ascii_alphanumeric() || matches!(byte, b' ' | b'.' | b'-' | b',' | b'(' | b')')
     };

@@ -3,7 +3,9 @@
 pub mod grid;
 pub mod groups;
 pub mod json;
+pub mod kubectl;
 pub mod markdown;
+pub mod runbook;
 pub mod sarif;
 mod sections;
 pub mod summary;

@@ -1,17 +1,17 @@
 //! The report in SARIF 2.1.0, for code scanning.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use ccm_gates::audit::{Options, Report, Reported};
-use ccm_gates::{Location, Severity, Source};
+use ccm_gates::{Location, Severity};
 use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::json::{self, Stream};
-use super::text::label;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -41,7 +41,16 @@ struct Entry<'a> {
     rule_id: Option<&'a str>,
     level: Severity,
     message: Message,
-    locations: Vec<Place>,
+    locations: [Place; 1],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial_fingerprints: Option<Fingerprints>,
+}
+
+/// GitHub reads only this one. Left to itself, it gives two findings on one line the same.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Fingerprints {
+    primary_location_line_hash: String,
 }
 
 #[derive(Serialize)]
@@ -59,8 +68,7 @@ struct Place {
 #[serde(rename_all = "camelCase")]
 struct PhysicalLocation {
     artifact_location: Artifact,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    region: Option<Region>,
+    region: Region,
 }
 
 #[derive(Serialize)]
@@ -84,12 +92,18 @@ pub fn write(out: &mut impl Write, report: &Report, options: &Options) -> io::Re
             json!({
                 "id": kind.code,
                 "shortDescription": { "text": kind.summary },
+                "fullDescription": { "text": format!("{}. Each result says where, and what to do.", kind.summary) },
+                "help": { "text": format!(
+                    "{0}. `ccm-check explain NAME PATH` shows the facts behind a result, and `--ignore {1}:NAME` accepts it.",
+                    kind.summary, kind.code,
+                ) },
                 "defaultConfiguration": { "level": kind.severity },
             })
         });
     }
     let notifications =
         report.errors.iter().map(|it| Entry::new(None, Severity::Error, &it.message, &it.location));
+    let fingerprints = fingerprints(&report.findings);
     let run = Run {
         tool: json!({ "driver": {
             "name": "ccm-check",
@@ -100,48 +114,80 @@ pub fn write(out: &mut impl Write, report: &Report, options: &Options) -> io::Re
             "executionSuccessful": report.errors.is_empty(),
             "toolExecutionNotifications": Stream(notifications),
         }]),
-        properties: json!({ "kkp": report.release.map(json::release) }),
-        results: Stream(report.findings.iter().map(
-            |Reported { subject, location, finding, .. }| {
+        properties: json!({ "kkp": report.release }),
+        results: Stream(report.findings.iter().zip(fingerprints).map(
+            |(reported, primary_location_line_hash)| {
+                let Reported { subject, location, finding, .. } = reported;
                 let text = format!(
-                    "{} {}: {}. Remedy: {}",
-                    subject.kind,
-                    label(*subject),
-                    finding.message,
-                    finding.remedy
+                    "{} {subject}: {}. Remedy: {}",
+                    subject.kind, finding.message, finding.remedy
                 );
-                Entry::new(Some(finding.code), finding.severity, &text, location)
+                let entry = Entry::new(Some(&finding.code), finding.severity, &text, location);
+                Entry {
+                    partial_fingerprints: Some(Fingerprints { primary_location_line_hash }),
+                    ..entry
+                }
             },
         )),
     };
     json::write(out, &Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
+/// One for each finding, which stays the same when lines move.
+fn fingerprints(findings: &[Reported]) -> Vec<String> {
+    let mut seen = HashMap::<_, u32>::new();
+    let fingerprint = |Reported { subject, location, finding, .. }: &Reported| {
+        let parts = [
+            &*finding.code,
+            &subject.kind,
+            &subject.namespace,
+            &subject.name,
+            &finding.message,
+            location.source.file().unwrap_or_default(),
+        ];
+        // FNV-1a, since the standard library's hash may change between releases.
+        let bytes = parts.iter().flat_map(|part| part.bytes().chain([0]));
+        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        format!("{hash:016x}:{}", seen.entry(hash).and_modify(|count| *count += 1).or_insert(1))
+    };
+    findings.iter().map(fingerprint).collect()
+}
+
 impl<'a> Entry<'a> {
+    /// GitHub refuses a whole log if one result has no location, so what is in no file gets a name.
     fn new(rule_id: Option<&'a str>, level: Severity, text: &str, location: &Location) -> Self {
-        let (text, locations) = match &location.source {
-            Source::File(file) => {
-                let region = location.line.map(|start_line| Region { start_line });
-                let artifact_location = Artifact { uri: uri(file) };
+        let (uri, text) = match (location.source.file(), location.to_string()) {
+            (Some("-"), _) => ("stdin".into(), text.into()),
+            (Some(file), _) => (uri(file), text.into()),
+            (None, place) if place.is_empty() => ("input".into(), text.into()),
+            (None, place) => {
+                let context = location.source.context().unwrap_or("current");
                 (
-                    text.into(),
-                    vec![Place {
-                        physical_location: PhysicalLocation { artifact_location, region },
-                    }],
+                    format!("live/{}", utf8_percent_encode(context, NON_ALPHANUMERIC)),
+                    format!("{place}: {text}"),
                 )
             }
-            Source::Context(_) => (format!("{location}: {text}"), Vec::new()),
-            Source::None => (text.into(), Vec::new()),
         };
+        let region = Region { start_line: location.line.unwrap_or(1) };
+        let physical_location = PhysicalLocation { artifact_location: Artifact { uri }, region };
         // `[text](target)` is a link in a SARIF message.
         let text: String = if text.contains(']') { text.replace("](", "] (") } else { text };
-        Self { rule_id, level, message: Message { text }, locations }
+        let locations = [Place { physical_location }];
+        Self { rule_id, level, message: Message { text }, locations, partial_fingerprints: None }
     }
 }
 
+/// A path that climbs is made absolute, which code scanning maps back into its checkout.
 fn uri(file: &str) -> String {
-    let path = file.replace(MAIN_SEPARATOR, "/");
+    let climbs = Path::new(file).components().any(|part| part == Component::ParentDir);
+    let path = climbs
+        .then(|| Path::new(file).canonicalize().ok())
+        .flatten()
+        .unwrap_or(PathBuf::from(file));
+    let text = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     let encoded =
-        utf8_percent_encode(path.trim_start_matches("./").trim_start_matches('/'), ESCAPED);
-    format!("{}{encoded}", if Path::new(file).is_absolute() { "file:///" } else { "" })
+        utf8_percent_encode(text.trim_start_matches("./").trim_start_matches('/'), ESCAPED);
+    format!("{}{encoded}", if path.is_absolute() { "file:///" } else { "" })
 }

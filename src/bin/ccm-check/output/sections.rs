@@ -1,11 +1,17 @@
 //! The tables of clusters, for the terminal and for Markdown.
 
-use ccm_gates::audit::{Answers, ClusterReport, Report};
-use ccm_gates::kkp::{self, Verdict};
-use ccm_gates::{Source, cluster_api};
+use ccm_gates::audit::{Report, Row};
+use ccm_gates::kkp::Verdict;
+use ccm_gates::{Answer, Platform};
+use indexmap::IndexMap;
 
 use super::grid::{Cell, Grid};
-use super::text::{BAD, DIM, DOUBTFUL, GOOD, describe_release};
+use super::text::{BAD, DOUBTFUL, GOOD, describe_release};
+
+/// Gates that another column or a finding speaks for. The JSON and `explain` have them all.
+const TOLD_OTHERWISE: [&str; 5] =
+    ["migration", "cluster-name", "otc", "load-balancer-service", STARTS];
+pub const STARTS: &str = "starts";
 
 /// A table of one platform's clusters.
 pub struct Section<'a> {
@@ -14,96 +20,148 @@ pub struct Section<'a> {
     pub legend: String,
 }
 
-pub fn sections<'a>(report: &'a Report, target: Option<&str>) -> Vec<Section<'a>> {
-    let header = ["NAME", "DISPLAY", "PROVIDER", "VERSION", "CCM", "MIGR", "FLAG", "OTC", "STATUS"];
-    let header = header.map(String::from).into_iter().chain(target.map(|it| format!("TO {it}")));
-    let mut kkp = Grid::new(header);
-    let mut cluster_api =
-        Grid::new(["NAME", "SOURCE", "PROVIDER", "VERSION", "MANAGED", "LB", "STARTS", "FAILS"]);
-    (kkp.elastic, cluster_api.elastic) = (Some(1), Some(1));
-    let mut has_new = false;
+/// A heading, and a cell for each row that has the part.
+type Column<'a> = (String, Box<dyn Fn(&'a Row) -> Option<Cell<'a>> + 'a>);
 
-    for ClusterReport { subject, answers, .. } in &report.clusters {
-        let mut row = Vec::with_capacity(kkp.rows[0].len());
-        row.extend([
-            Cell::plain(subject.name),
-            Cell::plain(subject.display_name),
-            answers.provider().map_or(Cell::new("-", DIM), |it| Cell::plain(it.name())),
-            answers.version().map_or_else(Cell::unknown, |it| Cell::plain(it.to_string())),
-        ]);
-        row.extend(answers.gates().iter().map(|gate| Cell::from(gate.answer())));
-        match answers {
-            Answers::Kkp { cluster, assessment, .. } => {
-                if cluster.is_new() {
-                    (has_new, row[0]) = (true, Cell::plain(format!("{}*", subject.name)));
-                }
-                row.push(
-                    assessment
-                        .migration_status
-                        .map_or_else(Cell::unknown, |it| Cell::plain(it.name())),
-                );
-                row.extend(target.map(|_| verdict_cell(assessment)));
-                kkp.rows.push(row);
-            }
-            Answers::ClusterApi { cluster, assessment } => {
-                (row[0], row[1]) = identify(cluster.object);
-                if let Some(starts) = row.last_mut()
-                    && assessment.gate(cluster_api::Gate::Starts).is_no()
-                {
-                    starts.style = BAD;
-                }
-                row.push(match cluster.fails_from() {
-                    Some(minor) => Cell::new(minor.to_string(), DOUBTFUL),
-                    None if cluster.components.iter().any(|it| it.unknown().is_some()) => {
-                        Cell::unknown()
-                    }
-                    None => Cell::new("-", DIM),
-                });
-                cluster_api.rows.push(row);
-            }
-        }
+pub fn by_platform(report: &Report) -> IndexMap<Platform, Vec<&Row>> {
+    let mut platforms = IndexMap::<_, Vec<_>>::new();
+    report.clusters.iter().for_each(|row| platforms.entry(row.platform).or_default().push(row));
+    platforms.sort_keys();
+    platforms
+}
+
+pub fn sections(report: &Report) -> Vec<Section<'_>> {
+    by_platform(report)
+        .into_iter()
+        .map(|(platform, rows)| section(report, platform, &rows))
+        .collect()
+}
+
+fn section<'a>(report: &'a Report, platform: Platform, rows: &[&'a Row]) -> Section<'a> {
+    let mut columns = columns(report, rows[0]);
+    // A column with nothing to say of any cluster is left out.
+    let is_quiet = |cell: Cell| cell.text.is_empty() || cell == Cell::blank();
+    columns.retain(|(_, cell)| !rows.iter().all(|row| cell(row).is_none_or(is_quiet)));
+    let mut grid = Grid::new(columns.iter().map(|(heading, _)| heading.clone()));
+    grid.elastic =
+        columns.iter().position(|(heading, _)| ["DISPLAY", "SOURCE"].contains(&&**heading));
+    for row in rows {
+        grid.rows
+            .push(columns.iter().map(|(_, cell)| cell(row).unwrap_or_else(Cell::blank)).collect());
     }
+    let has_unknown = grid.rows.iter().flatten().any(|cell| cell.text == "?");
+    let mut marks = indexmap::IndexSet::<_>::from_iter(rows.iter().filter_map(|row| mark(row)));
+    marks.extend(has_unknown.then_some("?: unknown."));
+    let title = match (
+        report.release.as_ref().filter(|_| rows[0].answers.migration.is_some()),
+        &report.target,
+    ) {
+        (Some(release), _) => describe_release(release),
+        (None, Some(target)) => format!("{}, at {target}", platform.title()),
+        (None, None) => platform.title().into(),
+    };
+    Section { title, grid, legend: Vec::from_iter(marks).join(" ") }
+}
 
-    let new = if has_new { " *: judged as a new cluster." } else { "" };
-    let legend =
-        format!("CCM: external-ccm. MIGR: migration. FLAG: cluster-name. ?: unknown.{new}");
-    let kkp = report.release.map(|release| Section {
-        title: describe_release(release),
-        grid: kkp,
-        legend,
-    });
-    let cluster_api = (cluster_api.rows.len() > 1).then(|| Section {
-        title: target.map_or("Cluster API".into(), |target| format!("Cluster API, at {target}")),
-        grid: cluster_api,
-        legend:
-            "LB: load-balancer-service. FAILS: from this minor on. ?: unknown. *: a ClusterClass."
-                .into(),
-    });
-    kkp.into_iter().chain(cluster_api).collect()
+/// What a `*` after the name means.
+fn mark(row: &Row) -> Option<&'static str> {
+    let is_new = row.answers.migration.as_ref().is_some_and(|migration| migration.is_new);
+    is_new
+        .then_some("*: judged as a new cluster.")
+        .or((row.subject.kind == "ClusterClass").then_some("*: a ClusterClass."))
+}
+
+fn columns<'a>(report: &'a Report, first: &'a Row) -> Vec<Column<'a>> {
+    let column = |heading: &str, cell: fn(&'a Row) -> Option<Cell<'a>>| -> Column<'a> {
+        (heading.into(), Box::new(cell))
+    };
+    let mut columns = vec![
+        column("NAME", name),
+        column("DISPLAY", |row| Some(Cell::plain(&row.subject.display_name))),
+        column("SOURCE", source),
+        column("PROVIDER", |row| row.answers.provider.as_deref().map(Cell::plain)),
+        column("VERSION", |row| {
+            Some(
+                row.answers
+                    .version
+                    .as_ref()
+                    .map_or_else(Cell::unknown, |it| Cell::plain(it.to_string())),
+            )
+        }),
+    ];
+    for gate in
+        first.answers.gates.iter().map(|it| &*it.gate).filter(|gate| !TOLD_OTHERWISE.contains(gate))
+    {
+        let is_worth_showing = move |answer: &Answer| gate != "managed" || *answer != Answer::No;
+        columns.push((
+            gate.to_uppercase(),
+            Box::new(move |row| row.answers.answer(gate).filter(is_worth_showing).map(Cell::from)),
+        ));
+    }
+    columns.extend([
+        column("MIGRATION", |row| {
+            Some(
+                row.answers
+                    .migration
+                    .as_ref()?
+                    .status
+                    .map_or_else(Cell::unknown, |it| Cell::plain(it.name())),
+            )
+        }),
+        column("CCM", ccm),
+        column("CLOUD FLAGS", flags),
+        column("FATAL FROM", fatal_from),
+    ]);
+    columns.extend(report.target.as_ref().map(|target| column(&format!("TO {target}"), verdict)));
+    columns
+}
+
+fn name(row: &Row) -> Option<Cell<'_>> {
+    let (name, mark) = (&row.subject.name, if mark(row).is_some() { "*" } else { "" });
+    Some(match row.subject.display_name.is_empty() {
+        true => Cell::plain(format!("{}{mark}", row.subject)),
+        false if mark.is_empty() => Cell::plain(name),
+        false => Cell::plain(format!("{name}{mark}")),
+    })
 }
 
 /// Raw templates all have the same name, so the file tells them apart.
-fn identify(object: &cluster_api::Object) -> (Cell<'_>, Cell<'_>) {
-    let cluster_api::Object { kind, name, namespace, location, .. } = object;
-    let namespace = if namespace.is_empty() || name.contains('$') {
-        String::new()
-    } else {
-        format!("{namespace}/")
-    };
-    let source = match &location.source {
-        Source::File(file) => file.rsplit(['/', '\\']).next().unwrap_or_default(),
-        Source::Context(context) => context,
-        Source::None => "",
-    };
-    let mark = if kind == "Cluster" { "" } else { "*" };
-    (Cell::plain(format!("{namespace}{name}{mark}")), Cell::plain(source))
+fn source(row: &Row) -> Option<Cell<'_>> {
+    let source = row.answers.components.as_ref().and(Some(&row.subject.location.source))?;
+    let name = source.unit().or(source.file()).and_then(|path| path.rsplit(['/', '\\']).next());
+    name.or(source.context().filter(|context| *context != row.subject.name)).map(Cell::plain)
 }
 
-fn verdict_cell(assessment: &kkp::Assessment) -> Cell<'static> {
-    match assessment.verdict() {
+fn ccm(row: &Row) -> Option<Cell<'_>> {
+    let components = row.answers.components.as_ref()?;
+    Some(match &components.ccm {
+        Some(ccm) => Cell::plain(
+            ccm.version
+                .as_ref()
+                .map_or(ccm.provider.clone(), |version| format!("{} {version}", ccm.provider)),
+        ),
+        None if components.has_own_ccm => Cell::plain("its own"),
+        None => Cell::new("not seen", super::text::DIM),
+    })
+}
+
+fn flags(row: &Row) -> Option<Cell<'_>> {
+    Some(match row.answers.answer(STARTS)? {
+        Answer::Yes => Cell::plain("ok"),
+        Answer::No => Cell::new("fatal", BAD),
+        Answer::Unknown => Cell::unknown(),
+    })
+}
+
+fn fatal_from(row: &Row) -> Option<Cell<'_>> {
+    Some(Cell::new(row.answers.components.as_ref()?.fails_from?.to_string(), DOUBTFUL))
+}
+
+fn verdict(row: &Row) -> Option<Cell<'_>> {
+    Some(match row.answers.upgrade()?.verdict {
         Some(verdict @ Verdict::Ready) => Cell::new(verdict.name(), GOOD),
         Some(verdict @ Verdict::MigrateFirst) => Cell::new(verdict.name(), DOUBTFUL),
         Some(verdict @ Verdict::Blocked) => Cell::new(verdict.name(), BAD),
         None => Cell::unknown(),
-    }
+    })
 }

@@ -1,78 +1,102 @@
-//! A report in numbers.
+//! A report in numbers, and what it leaves out.
 
-use ccm_gates::audit::{Answers, Report};
+use ccm_gates::audit::{Report, Row};
 use ccm_gates::kkp::{MigrationStatus, Verdict};
-use ccm_gates::{Answer, Severity, cluster_api};
+use ccm_gates::{Answer, Severity};
 
-use super::text::count;
+use super::sections::{STARTS, by_platform};
+use super::text::{count, join};
 
-/// How many KKP clusters have this verdict, or none.
-pub fn count_verdict(report: &Report, wanted: Option<Verdict>) -> usize {
-    report.kkp_clusters().filter(|(_, _, assessment)| assessment.verdict() == wanted).count()
-}
+const UNKNOWN: &str = "unknown";
 
-pub fn summary(report: &Report, target: Option<&str>) -> Vec<String> {
-    let tally = |counts: &[(usize, &str)]| {
-        let counts = counts.iter().filter(|(number, what)| *number > 0 || *what != "unknown");
-        Vec::from_iter(counts.map(|(number, what)| format!("{number} {what}"))).join(", ")
-    };
+pub fn summary(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
-
-    let total = report.kkp_clusters().count();
-    let with_status =
-        |wanted| report.kkp_clusters().filter(|(_, _, it)| it.migration_status == wanted).count();
-    match target {
-        _ if total == 0 => {}
-        Some(target) => {
-            let verdicts =
-                Verdict::ALL.iter().map(|&it| (count_verdict(report, Some(it)), it.name()));
-            let counts = Vec::from_iter(verdicts.chain([(count_verdict(report, None), "unknown")]));
-            lines.push(format!("{}, to {target}: {}", count(total, "KKP cluster"), tally(&counts)));
-        }
-        None => lines.push(format!(
-            "{}: {}",
-            count(total, "KKP cluster"),
-            tally(&[
-                (with_status(Some(MigrationStatus::NotNeeded)), "on the external CCM"),
-                (with_status(Some(MigrationStatus::InProgress)), "migrating"),
-                (with_status(Some(MigrationStatus::Supported)), "can migrate"),
-                (with_status(Some(MigrationStatus::Unsupported)), "cannot"),
-                (with_status(None), "unknown"),
-            ])
-        )),
+    for (platform, rows) in by_platform(report) {
+        let mut counts = indexmap::IndexMap::<_, usize>::from_iter(
+            outcomes(rows[0]).1.into_iter().map(|name| (name, 0)),
+        );
+        rows.iter().for_each(|row| *counts.entry(outcomes(row).0).or_default() += 1);
+        let target = rows[0]
+            .answers
+            .upgrade()
+            .map(|upgrade| format!(", to {}", upgrade.target))
+            .unwrap_or_default();
+        let clusters = count(rows.len(), &format!("{} cluster", platform.title()));
+        lines.push(format!(
+            "{clusters}{target}: {}",
+            join(counts.iter().map(|(what, number)| format!("{number} {what}")), ", ")
+        ));
     }
-
-    let starts = Vec::from_iter(report.clusters.iter().filter_map(|it| match &it.answers {
-        Answers::ClusterApi { assessment, .. } => {
-            Some(assessment.gate(cluster_api::Gate::Starts).answer())
-        }
-        Answers::Kkp { .. } => None,
-    }));
-    if !starts.is_empty() {
-        let counts =
-            [(Answer::Yes, "will start"), (Answer::No, "will not"), (Answer::Unknown, "unknown")];
-        let counts =
-            counts.map(|(answer, what)| (starts.iter().filter(|&&it| it == answer).count(), what));
-        lines.push(format!("{}: {}", count(starts.len(), "Cluster API cluster"), tally(&counts)));
-    } else if total == 0 {
+    if lines.is_empty() {
         lines.push("No cluster was checked".into());
     }
 
-    let findings = Severity::ALL.iter().rev().map(|&severity| {
-        count(
-            report.findings.iter().filter(|it| it.finding.severity == severity).count(),
-            severity.name(),
-        )
-    });
+    let with =
+        |severity| report.findings.iter().filter(|it| it.finding.severity == severity).count();
+    let findings =
+        Severity::ALL.iter().rev().map(|&severity| count(with(severity), severity.name()));
     let ignored = (report.ignored > 0).then(|| format!("{} ignored", report.ignored));
     let skipped = (report.skipped > 0)
         .then(|| format!("; {} skipped", count(report.skipped, "other object")));
     lines.push(format!(
         "Findings: {}{}",
-        Vec::from_iter(findings.chain(ignored)).join(", "),
+        join(findings.chain(ignored), ", "),
         skipped.unwrap_or_default()
     ));
+    lines.extend(
+        (!report.empty_files.is_empty())
+            .then(|| format!("Empty: {}", join(&report.empty_files, ", "))),
+    );
     lines
+}
+
+/// What a cluster counts as, and all that its like can count as but for "unknown".
+fn outcomes(Row { answers, .. }: &Row) -> (&'static str, Vec<&'static str>) {
+    fn pick<T: PartialEq>(
+        own: Option<T>,
+        names: &[(T, &'static str)],
+    ) -> (&'static str, Vec<&'static str>) {
+        let name = names
+            .iter()
+            .find(|(value, _)| Some(value) == own.as_ref())
+            .map_or(UNKNOWN, |(_, name)| name);
+        (name, names.iter().map(|(_, name)| *name).collect())
+    }
+    match (answers.upgrade(), &answers.migration) {
+        (Some(upgrade), _) => pick(
+            upgrade.verdict,
+            &[Verdict::Ready, Verdict::MigrateFirst, Verdict::Blocked].map(|it| (it, it.name())),
+        ),
+        (None, Some(migration)) => pick(
+            migration.status,
+            &[
+                (MigrationStatus::NotNeeded, "on the external CCM"),
+                (MigrationStatus::InProgress, "migrating"),
+                (MigrationStatus::Supported, "can migrate"),
+                (MigrationStatus::Unsupported, "cannot"),
+            ],
+        ),
+        (None, None) => pick(
+            answers.answer(STARTS),
+            &[(Answer::Yes, "that no cloud setting stops"), (Answer::No, "stopped by one")],
+        ),
+    }
+}
+
+/// For each running cluster, a title and what could not be seen.
+pub fn unchecked(report: &Report) -> impl Iterator<Item = (String, &[String])> {
+    report.clusters.iter().filter_map(|row| {
+        let sentences =
+            row.answers.components.as_ref()?.unchecked.as_deref().filter(|it| !it.is_empty())?;
+        Some((
+            if report.clusters.len() > 1 {
+                format!("Not checked in {}", row.subject)
+            } else {
+                "Not checked".into()
+            },
+            sentences,
+        ))
+    })
 }
 
 /// The line that keeps a report with errors from looking complete.

@@ -3,88 +3,119 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use ccm_gates::Location;
-use ccm_gates::audit::{Options, Report, Subject};
+use ccm_gates::audit::{Report, Subject};
+use ccm_gates::{InputError, Location};
 
 use super::groups::{Group, groups, routes};
 use super::sections::sections;
-use super::summary::{incomplete, summary};
-use super::text::{BAD, BOLD, DIM, Palette, inert, label, paragraph, style_of};
+use super::summary::{incomplete, summary, unchecked};
+use super::text::{BAD, BOLD, DIM, Palette, inert, join, paragraph, style_of};
 
 /// Up to this many objects get a line each, with their location.
 const MOST_LOCATED: usize = 4;
 const MOST_NAMED: usize = 24;
+/// A remedy up to this long is repeated, where a longer one is referred to.
+const SHORT: usize = 90;
 
-pub fn write(
-    out: &mut impl Write,
-    palette: Palette,
-    report: &Report,
-    options: &Options,
-    target: Option<&str>,
-) -> io::Result<()> {
-    for section in sections(report, target) {
-        writeln!(out, "{}\n", palette.paint(BOLD, &section.title))?;
-        if section.grid.rows.len() > 1 {
-            section.grid.write(out, palette)?;
-            writeln!(out, "{}\n", palette.paint(DIM, &section.legend))?;
-        }
-    }
+/// The clusters, then what to do about them.
+pub fn write_audit(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
+    write_sections(out, palette, report)?;
     for (route, subjects) in routes(report) {
         paragraph(out, &format!("{} ", palette.paint(BOLD, "route:")), "  ", &route)?;
         write_names(out, subjects.into_iter())?;
         writeln!(out)?;
     }
-    let groups = groups(report, || options.kkp_rules());
-    let mut first_with = HashMap::new();
-    for group in &groups {
-        write_group(out, palette, group, first_with.entry(group.remedy).or_insert(group))?;
+    write_groups(out, palette, &groups(&report.findings, &report.clusters))?;
+    write_summary(out, palette, report)
+}
+
+/// The likeliest cause first, and last what could not be seen.
+pub fn write_diagnosis(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
+    if report.findings.is_empty() && report.errors.is_empty() {
+        writeln!(out, "{}\n", palette.paint(BOLD, "Nothing is wrong in what could be seen."))?;
     }
-    for line in summary(report, target) {
-        writeln!(out, "{}", palette.paint(BOLD, &line))?;
+    write_groups(out, palette, &groups(&report.findings, &[]))?;
+    write_sections(out, palette, report)?;
+    write_summary(out, palette, report)?;
+    for (title, sentences) in unchecked(report) {
+        writeln!(out, "\n{}", palette.paint(BOLD, &inert(&title)))?;
+        sentences.iter().try_for_each(|sentence| paragraph(out, "  - ", "    ", sentence))?;
     }
-    incomplete(report.errors.len())
+    Ok(())
+}
+
+fn write_sections(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
+    for section in sections(report) {
+        writeln!(out, "{}\n", palette.paint(BOLD, &section.title))?;
+        section.grid.write(out, palette)?;
+        if !section.legend.is_empty() {
+            writeln!(out, "{}", palette.paint(DIM, &section.legend))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_summary(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
+    summary(report)
+        .iter()
+        .try_for_each(|line| writeln!(out, "{}", palette.paint(BOLD, &inert(line))))?;
+    write_incomplete(out, palette, &report.errors)
+}
+
+pub fn write_incomplete(
+    out: &mut impl Write,
+    palette: Palette,
+    errors: &[InputError],
+) -> io::Result<()> {
+    incomplete(errors.len())
         .map_or(Ok(()), |line| writeln!(out, "{}", palette.paint(BAD.bold(), &line)))
 }
 
-/// `first` is the first group with this remedy, which is spelled out only once.
-fn write_group(
-    out: &mut impl Write,
-    palette: Palette,
-    group: &Group,
-    first: &Group,
-) -> io::Result<()> {
-    let title = inert(&group.title);
-    writeln!(out, "{}", palette.paint(group.severity.map_or(BOLD, style_of), &title))?;
-    for (message, members) in &group.messages {
-        paragraph(out, "  ", "  ", message)?;
-        if members.len() > MOST_LOCATED {
-            write_names(out, members.iter().map(|(subject, _)| *subject))?;
-        } else {
-            members
-                .iter()
-                .try_for_each(|(subject, location)| write_located(out, *subject, location))?;
-        }
-    }
-    if !group.remedy.is_empty() {
-        let remedy = match first.messages.values().flatten().next() {
-            Some((subject, _)) if !std::ptr::eq(group, first) => {
-                &format!("as for {} of {}, above", first.title, label(*subject))
+pub fn write_groups(out: &mut impl Write, palette: Palette, groups: &[Group]) -> io::Result<()> {
+    let mut told_at = HashMap::new();
+    for group in groups {
+        writeln!(
+            out,
+            "{}",
+            palette.paint(group.severity.map_or(BOLD, style_of), &inert(&group.title))
+        )?;
+        for (message, members) in &group.messages {
+            paragraph(out, "  ", "  ", message)?;
+            if members.len() > MOST_LOCATED {
+                write_names(out, members.iter().map(|(subject, _)| *subject))?;
+            } else {
+                members
+                    .iter()
+                    .try_for_each(|(subject, location)| write_located(out, subject, location))?;
             }
-            _ => group.remedy,
-        };
-        paragraph(out, &format!("  {} ", palette.paint(BOLD, "remedy:")), "          ", remedy)?;
+        }
+        let earlier = told_at.get(group.remedy).filter(|_| group.remedy.len() > SHORT);
+        let remedy = earlier.map_or(group.remedy, String::as_str);
+        if !remedy.is_empty() {
+            paragraph(
+                out,
+                &format!("  {} ", palette.paint(BOLD, "remedy:")),
+                "          ",
+                remedy,
+            )?;
+        }
+        writeln!(out)?;
+        told_at.entry(group.remedy).or_insert_with(|| {
+            format!("as for {} of {}, above", group.title, group.messages[0][0].0)
+        });
     }
-    writeln!(out)
+    Ok(())
 }
 
-fn write_located(out: &mut impl Write, subject: Subject, location: &Location) -> io::Result<()> {
+fn write_located(out: &mut impl Write, subject: &Subject, location: &Location) -> io::Result<()> {
     let kind = if subject.kind == "Cluster" { String::new() } else { format!("{} ", subject.kind) };
-    paragraph(out, "  - ", "    ", format!("{kind}{}  {location}", label(subject)).trim_end())
+    paragraph(out, "  - ", "    ", format!("{kind}{subject}  {location}").trim_end())
 }
 
-fn write_names<'a>(
+pub fn write_names<'a>(
     out: &mut impl Write,
-    subjects: impl ExactSizeIterator<Item = Subject<'a>>,
+    subjects: impl ExactSizeIterator<Item = &'a Subject>,
 ) -> io::Result<()> {
     let more = subjects.len().saturating_sub(MOST_NAMED);
     let more = (more > 0).then(|| format!("and {more} more (-o json lists them all)"));
@@ -92,6 +123,6 @@ fn write_names<'a>(
         out,
         "  - ",
         "    ",
-        &Vec::from_iter(subjects.take(MOST_NAMED).map(label).chain(more)).join(", "),
+        &join(subjects.take(MOST_NAMED).map(Subject::to_string).chain(more), ", "),
     )
 }

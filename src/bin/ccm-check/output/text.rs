@@ -5,7 +5,6 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use ccm_gates::Severity;
-use ccm_gates::audit::Subject;
 use ccm_gates::kkp::Release;
 
 pub const WIDTH: usize = 100;
@@ -79,16 +78,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// `name (display name)`.
-pub fn label(Subject { name, display_name, .. }: Subject) -> String {
-    if display_name.is_empty() || display_name == name {
-        name.into()
-    } else {
-        format!("{name} ({display_name})")
-    }
+pub fn join(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
 }
 
-pub fn describe_release(release: Release) -> String {
+pub fn describe_release(release: &Release) -> String {
     let assumed =
         if release.is_assumed() { " (assumed; name yours with --kkp-release)" } else { "" };
     format!("KKP {}{assumed}, built-in lists as of {}", release.minor(), release.as_of())

@@ -1,0 +1,56 @@
+//! A plan for each KKP cluster of a fleet.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Audit, SCHEMA, Subject, lacking};
+use crate::InputError;
+use crate::kkp::{Plan, Release, engine};
+
+/// What puts each KKP cluster on the external CCM.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Plans {
+    schema: u32,
+    /// The KKP release that was modelled.
+    #[serde(rename = "kkp")]
+    pub release: Option<Release>,
+    /// The plans, in the order of the input.
+    pub plans: Vec<Planned>,
+    /// What could not be read or judged.
+    pub errors: Vec<InputError>,
+}
+
+/// A cluster and its plan.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Planned {
+    /// The cluster.
+    #[serde(flatten)]
+    pub subject: Arc<Subject>,
+    /// Its plan.
+    #[serde(flatten)]
+    pub plan: Arc<Plan>,
+}
+
+impl Audit<'_> {
+    /// Plans for the KKP clusters that [are called](Subject::is_called) so, or with no names for all.
+    pub fn plans(&self, names: &[String]) -> Plans {
+        let mut plans = Vec::new();
+        if let Some(kkp) = &self.kkp {
+            let all = kkp.by_situation(|situation| Arc::new(engine::plan(&kkp.engine, situation)));
+            plans.extend(
+                all.map(|(member, plan)| Planned { subject: member.subject.clone(), plan }),
+            );
+        }
+        plans.retain(|it| names.is_empty() || names.iter().any(|name| it.subject.is_called(name)));
+
+        let mut errors = self.kkp_errors("plans");
+        for name in names.iter().filter(|name| !plans.iter().any(|it| it.subject.is_called(name))) {
+            errors
+                .push(lacking(&format!("no KKP cluster that could be judged is called `{name}`")));
+        }
+        Plans { schema: SCHEMA, release: self.release().cloned(), plans, errors }
+    }
+}

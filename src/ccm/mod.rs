@@ -1,0 +1,17 @@
+//! From workloads and Nodes to facts about the CCM. One piece of code judges it, wherever it is.
+
+mod catalog;
+mod image;
+mod node;
+mod workload;
+
+mod judge;
+
+pub use catalog::Catalog;
+pub use workload::Ccm;
+
+pub(crate) use catalog::{InTreeVolume, Managed};
+pub(crate) use image::Image;
+pub(crate) use judge::{CcmTopic, Surroundings};
+pub(crate) use node::{CONTROL_PLANE_ROLES, Machine};
+pub(crate) use workload::{Workload, command_line, pod_spec};

@@ -1,0 +1,86 @@
+//! Everything that is known about one cluster.
+
+use super::findings::{MigrationStatus, Standing};
+use super::situation::agreed;
+use super::{Engine, Gate, Route, Situation, Updates, Verdict};
+use crate::kkp::objects::Features;
+use crate::rules::{Evaluate, serialize_by_gate};
+use crate::{Decision, Finding, Version};
+
+/// The answers for one cluster. `None` is an answer that turns on something missing.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Assessment<'e> {
+    /// Its features; those of a new cluster as KKP would store them, as far as that is known.
+    pub features: Features,
+    /// A decision for each gate: those of [`Gate::ALL`], then the table's own.
+    #[serde(serialize_with = "serialize_by_gate")]
+    pub gates: Vec<Decision<'e>>,
+    /// How far it is on its way to the external CCM.
+    pub migration_status: Option<MigrationStatus>,
+    /// The versions that it may be updated to.
+    pub updates: Option<Updates>,
+    /// The way to the target, if one was given.
+    pub route: Option<Route>,
+    /// What to know or do.
+    pub findings: Vec<Finding<'e>>,
+}
+
+impl<'e> Assessment<'e> {
+    /// The decision of one of KKP's gates.
+    pub fn gate(&self, gate: Gate) -> Decision<'e> {
+        self.gates[gate as usize]
+    }
+
+    /// The verdict on reaching the target, if one was given and the way is known.
+    pub fn verdict(&self) -> Option<Verdict> {
+        Some(self.route.as_ref()?.verdict)
+    }
+}
+
+/// An answer is known if every completion of the situation gives it.
+pub(crate) fn assess<'e>(
+    engine: &'e Engine,
+    situation: &Situation,
+    target: Option<&Version>,
+) -> Assessment<'e> {
+    let completions = situation.completions(engine, situation.is_new).into_iter();
+    let mut all =
+        Vec::from_iter(completions.map(|complete| Standing::new(engine, complete, target)));
+    let gates = engine.evaluator(situation.provider as usize).decide_all(&situation.facts);
+    let features = agreed(&all, |it| it.features).map(|it| it.features);
+    let migration_status = agreed(&all, |it| it.status).map(|it| it.status);
+    let updates = agreed(&all, |it| &it.updates).map(|it| it.updates.clone());
+    let route = agreed(&all, |it| it.route.as_ref().map(|route| route.verdict));
+    let route = route.map(|it| it.route.clone());
+
+    let is_decided = gates.iter().all(|gate| gate.missing().is_none())
+        && migration_status.is_some()
+        && updates.is_some()
+        && route.is_some();
+    let missing = (!is_decided).then(|| situation.describe_missing(engine));
+    let findings = all.iter_mut().map(|standing| {
+        standing.missing.clone_from(&missing);
+        standing.findings()
+    });
+    let certain = findings.reduce(|mut certain, other| {
+        certain.retain(|finding| other.iter().any(|also| also.code == finding.code));
+        certain
+    });
+    Assessment {
+        features: features.unwrap_or(situation.features),
+        gates,
+        migration_status,
+        updates,
+        route: route.flatten(),
+        findings: certain.unwrap_or_default(),
+    }
+}
+
+/// The finding for an answer, of whatever sort, that turns on what the situation lacks.
+pub(super) fn undecided<'e>(engine: &'e Engine, situation: &Situation) -> Vec<Finding<'e>> {
+    let mut standing = Standing::new(engine, *situation, None);
+    standing.missing = Some(situation.describe_missing(engine));
+    standing.findings().into_iter().filter(|finding| finding.code == "undecided").collect()
+}

@@ -1,0 +1,143 @@
+//! Where a cluster stands, and the facts and placeholders that findings about it draw on.
+
+use super::lists::Updates;
+use super::route::{Blocker, Route, route};
+use super::{Engine, Gate, Situation, admission};
+use crate::kkp::objects::{ClusterKind, Condition, Feature, Features, Incompatibility, Operation};
+use crate::name::named;
+use crate::rules::{Evaluate, topic};
+use crate::{Decision, Finding, Version, VersionSet};
+
+named! {
+    /// How far a cluster is on its way to the external CCM, in the words of KKP's dashboard.
+    pub enum MigrationStatus as "migration status" {
+        /// The feature is on, and no migration is under way.
+        NotNeeded,
+        /// The feature is on, and machines are still to be replaced.
+        InProgress,
+        /// The feature is off, and `migration` is yes.
+        Supported,
+        /// The feature is off, and `migration` is no.
+        Unsupported,
+    }
+}
+
+/// Where a cluster stands in one completion of its situation, in which nothing is missing.
+pub(super) struct Standing<'a, 'e> {
+    engine: &'e Engine,
+    situation: Situation<'a>,
+    target: Option<&'a Version>,
+    pub features: Features,
+    pub status: MigrationStatus,
+    pub updates: Updates,
+    pub route: Option<Route>,
+    hazards: Vec<Finding<'e>>,
+    /// What the completions lack, if they disagree.
+    pub missing: Option<String>,
+}
+
+topic!(Standing<'_, '_> as "cluster", sees_gates: true, |it| {
+    new: Flag => it.situation.is_new,
+    externalCloudProvider: Flag => it.features.is_external(),
+    ccmClusterName: Flag => it.features.is_on(Feature::CcmClusterName),
+    vsphereCSIClusterID: Flag => it.features.is_on(Feature::VsphereCsiClusterId),
+    inTree: Flag => it.engine.rules.is_in_tree(it.situation.provider, it.features),
+    migrates: Flag => it.engine.rules.migrates(it.situation.provider),
+    canSwitch: Flag => admission::switch(it.engine, &it.situation).is_ok(),
+    heldBack: Flag => it.holding_entry().is_some(),
+    inTreeRemoved: Flag => super::hazards::is_removed(it.engine, &it.situation, it.situation.version),
+    migrationInProgress: Flag => it.status == MigrationStatus::InProgress,
+    templateEnablesCcm: Flag => it.situation.default_features.is_external(),
+    externalByDefault: Flag => it.is_external_by_default(),
+    versionAccepted: Flag => it.is_version_accepted(),
+    releaseAssumed: Flag => it.engine.release.is_assumed(),
+    upgradeBlocked: Flag => it.blocker().is_some(),
+    featureMisspelled: Flag => it.situation.misspelled.is_some(),
+    templateMissing: Flag => it.situation.missing_template.is_some(),
+    undecided: Flag => it.missing.is_some(),
+} placeholders {
+    provider => it.situation.provider,
+    version => it.situation.version,
+    release => it.engine.release.as_of(),
+    rule => it.external_ccm().rule()?,
+    reason => it.external_ccm().reason()?,
+    remedy => it.external_ccm().remedy()?,
+    switchRefusal => admission::switch(it.engine, &it.situation).err()?.0,
+    switchRemedy => admission::switch(it.engine, &it.situation).err()?.1?,
+    entry => it.holding_entry()?,
+    removedIn => it.engine.rules.in_tree_removed(it.situation.provider)?,
+    refusal => it.creation_refusal()?,
+    target => it.target?,
+    blocker => it.blocker()?.cause,
+    wayOut => it.blocker()?.way_out,
+    key => it.situation.misspelled?.0,
+    feature => it.situation.misspelled?.1,
+    missing => it.missing.as_ref()?,
+});
+
+impl<'a, 'e> Standing<'a, 'e> {
+    pub fn new(engine: &'e Engine, situation: Situation<'a>, target: Option<&'a Version>) -> Self {
+        let features = match situation.is_new {
+            true => admission::creation_defaults(engine, &situation),
+            false => situation.features,
+        };
+        let is_external = features.is_external();
+        let status = match is_external {
+            true if situation.is_migrating() => MigrationStatus::InProgress,
+            true => MigrationStatus::NotNeeded,
+            false if engine.gate(Gate::Migration, &situation.facts).is_yes() => {
+                MigrationStatus::Supported
+            }
+            false => MigrationStatus::Unsupported,
+        };
+        let updates = engine.updates(situation.provider, situation.version, is_external);
+        let mut hazards = super::hazards::at_present(engine, &situation, is_external);
+        let route =
+            target.map(|target| route(engine, &situation, is_external, target, &mut hazards));
+        Self { engine, situation, target, features, status, updates, route, hazards, missing: None }
+    }
+
+    pub fn findings(&self) -> Vec<Finding<'e>> {
+        let evaluator = self.engine.evaluator(self.situation.provider as usize);
+        let mut findings = evaluator.findings(&self.situation.facts, self);
+        findings.extend_from_slice(&self.hazards);
+        findings
+    }
+
+    fn external_ccm(&self) -> Decision<'e> {
+        self.engine.gate(Gate::ExternalCcm, &self.situation.facts)
+    }
+
+    fn blocker(&self) -> Option<&Blocker> {
+        self.route.as_ref()?.blocker.as_ref()
+    }
+
+    /// The first `inTreeProvider` `UPGRADE` entry that matches a version above the desired one.
+    fn holding_entry(&self) -> Option<&Incompatibility> {
+        let query = (self.situation.provider, Operation::Upgrade, Condition::InTreeProvider);
+        let above = VersionSet::above(self.situation.version);
+        self.engine.lists.incompatibilities.iter().find(|entry| {
+            entry.applies_to(query)
+                && entry.condition == Some(Condition::InTreeProvider)
+                && !entry.version.set().is_disjoint(&above)
+        })
+    }
+
+    fn is_external_by_default(&self) -> bool {
+        let Situation { kind, features, default_features, .. } = self.situation;
+        kind == ClusterKind::Cluster
+            && self.features.is_external()
+            && !features.filled_from(default_features).is_external()
+    }
+
+    fn creation_refusal(&self) -> Option<String> {
+        admission::creation_refusal(self.engine, &self.situation, self.features.is_external())
+    }
+
+    fn is_version_accepted(&self) -> bool {
+        match self.situation.is_new {
+            true => self.creation_refusal().is_none(),
+            false => self.engine.lists.passes_installer(self.situation.version),
+        }
+    }
+}

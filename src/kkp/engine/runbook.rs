@@ -1,0 +1,177 @@
+//! The way from one KKP release to a later one, on which KKP and its clusters climb in turns.
+
+use super::assessment::undecided;
+use super::route::blocker;
+use super::search::{Phase, Search, State, stops};
+use super::situation::agreed;
+use super::{Blocker, Engine, Plan, Situation, Step, admission};
+use crate::kkp::objects::{Cluster, Release, Site, VersionLists};
+use crate::{Fault, Finding, TooLarge, Version};
+
+/// The phases from the present release to a goal: the present patch, then the newest patch of each
+/// later minor. A configuration's own lists hold in the first phase only.
+///
+/// ```
+/// use ccm_gates::kkp::{CloudSpec, Cluster, Engine, Runbook, Site};
+/// use ccm_gates::{Provider, Version};
+///
+/// let engine = Engine::for_kkp("2.26.4".parse()?, &Default::default())?;
+/// let runbook = Runbook::new(&engine, &"2.28".parse()?, None)?;
+/// let cloud = CloudSpec::new(Provider::Nutanix);
+/// let cluster = Cluster::new("shop", cloud, Version::new(1, 29, 4)).stored();
+///
+/// let itinerary = runbook.itinerary(&cluster, Site::default())?;
+/// assert_eq!(itinerary.legs[1].steps[0].to_string(), "upgrade to 1.30.12");
+/// assert!(itinerary.blocker.is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Runbook {
+    engines: Vec<Engine>,
+    stops: Vec<Vec<Version>>,
+    target: Option<Version>,
+}
+
+/// Why there is no runbook.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunbookError {
+    /// The present release is only assumed.
+    #[error(
+        "the present KKP release is not known: the input names none, or one newer than the rules"
+    )]
+    PresentUnknown,
+    /// The goal is newer than the rules.
+    #[error("the goal is newer than any KKP release that the rules know")]
+    GoalUnknown,
+    /// The goal lies behind.
+    #[error("the goal is older than the present release, KKP {0}")]
+    GoalBehind(Version),
+    /// The rules are too intricate.
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
+}
+
+/// How far one cluster gets, with the fewest steps.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Itinerary<'r> {
+    /// One for each phase that it reaches. There is none if the way is unknown.
+    pub legs: Vec<Leg>,
+    /// What keeps it from getting past its last leg.
+    pub blocker: Option<Blocker>,
+    /// The steps at which it would not run and that cannot be avoided, or why the way is unknown.
+    pub findings: Vec<Finding<'r>>,
+}
+
+/// What one cluster does in one phase.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
+#[non_exhaustive]
+pub struct Leg {
+    /// The steps, in order.
+    pub steps: Vec<Step>,
+    /// The patch and the cautions of the switch, if that is among them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub switch: Option<Plan>,
+}
+
+impl Runbook {
+    /// From the release of `present` to `goal`. With a `target`, the last phase ends there.
+    ///
+    /// # Errors
+    /// If either release is only assumed, or the goal lies behind.
+    pub fn new(
+        present: &Engine,
+        goal: &Release,
+        target: Option<&Version>,
+    ) -> Result<Self, RunbookError> {
+        if present.release.is_assumed() {
+            return Err(RunbookError::PresentUnknown);
+        } else if goal.is_assumed() {
+            return Err(RunbookError::GoalUnknown);
+        } else if goal.as_of() < present.release.as_of() {
+            return Err(RunbookError::GoalBehind(present.release.as_of().clone()));
+        }
+        let between = present.release.later().filter(|release| release.minor() < goal.minor());
+        let last = (goal.minor() > present.release.minor()).then(|| goal.clone());
+        let mut engines = vec![present.clone()];
+        for release in between.chain(last) {
+            engines.push(Engine::new(present.rules.clone(), release, &VersionLists::default())?);
+        }
+        let stops = (0..engines.len()).map(|phase| stops(&engines[phase], &engines[phase + 1..]));
+        Ok(Self { stops: stops.collect(), engines, target: target.cloned() })
+    }
+
+    /// The release of each phase.
+    pub fn releases(&self) -> impl ExactSizeIterator<Item = &Release> {
+        self.engines.iter().map(Engine::release)
+    }
+
+    /// The way of one cluster. A new cluster or a template blocks nothing, and takes no step.
+    ///
+    /// # Errors
+    /// If neither the cluster nor its default template has a version.
+    pub fn itinerary(&self, cluster: &Cluster, site: Site) -> Result<Itinerary<'_>, Fault> {
+        Ok(self.itinerary_of(&Situation::of(cluster, site)?))
+    }
+
+    pub(crate) fn itinerary_of(&self, cluster: &Situation) -> Itinerary<'_> {
+        if cluster.is_new {
+            return Itinerary {
+                legs: vec![Leg::default(); self.engines.len()],
+                ..Itinerary::default()
+            };
+        }
+        let completions = cluster.completions(&self.engines[0], false);
+        let ways = completions.iter().map(|complete| self.search(complete));
+        agreed(ways, |way| (way.legs.clone(), way.blocker.is_some())).unwrap_or_else(|| Itinerary {
+            findings: undecided(&self.engines[0], cluster),
+            ..Itinerary::default()
+        })
+    }
+
+    fn search(&self, cluster: &Situation) -> Itinerary<'_> {
+        let phases =
+            self.engines.iter().zip(&self.stops).map(|(engine, stops)| Phase { engine, stops });
+        let search = Search {
+            phases: &Vec::from_iter(phases),
+            cluster,
+            is_external: cluster.features.is_external(),
+            target: self.target.as_ref(),
+            may_switch: true,
+            avoids_hazards: true,
+        };
+        let (way, mut findings) = (search.run(), Vec::new());
+        let steps = search.steps(&way, &mut findings).into_iter();
+        let mut legs = Vec::from_iter(steps.map(|steps| Leg { steps, switch: None }));
+        if let Some(switched) =
+            way.states.iter().find(|state| state.is_external != search.is_external)
+        {
+            let (engine, mut by_then) = (&self.engines[switched.phase], *cluster);
+            by_then.facts = cluster.facts.at(switched.version);
+            let patch = admission::switch_patch(engine, &by_then);
+            legs[switched.phase].switch = Some(Plan::switch(engine, &by_then, patch));
+        }
+        Itinerary {
+            legs,
+            blocker: way.stuck_at.map(|state| self.blocker(cluster, state)),
+            findings,
+        }
+    }
+
+    fn blocker(&self, cluster: &Situation, furthest: State) -> Blocker {
+        let (engine, version) = (&self.engines[furthest.phase], furthest.version);
+        let Blocker { cause, way_out } =
+            blocker(engine, cluster, furthest).unwrap_or_else(|| Blocker {
+                cause: format!("no update leads on from there in KKP {}", engine.release.as_of()),
+                way_out: "add the versions and updates that it needs to spec.versions in the \
+                      KubermaticConfiguration"
+                    .into(),
+            });
+        let lead = match self.engines.get(furthest.phase + 1) {
+            Some(next) => format!("KKP {} does not accept {version}", next.release.as_of()),
+            None => format!("it gets no further than {version}"),
+        };
+        Blocker { cause: format!("{lead}, and {cause}"), way_out }
+    }
+}

@@ -1,0 +1,79 @@
+//! What findings can be about, other than a cluster and its stages.
+
+use super::Engine;
+use super::facts::{GateFacts, check_host};
+use crate::Finding;
+use crate::kkp::objects::{DatacenterSpec, Release};
+use crate::rules::{Evaluate, topic};
+
+/// A change that KKP's webhook refuses.
+pub(super) struct ChangeTopic {
+    pub refusals: String,
+}
+
+topic!(ChangeTopic as "change", sees_gates: true, |it| {} placeholders {
+    refusals => it.refusals,
+});
+
+pub(crate) struct DatacenterTopic<'a> {
+    pub name: &'a str,
+    pub spec: &'a DatacenterSpec,
+    /// The host of the auth URL as its author meant it: in lower case, and without a port.
+    pub normal_host: &'a str,
+}
+
+topic!(DatacenterTopic<'_> as "datacenter", sees_gates: true, |it| {
+    authHostEndsWith: Ending(check_host) => it.normal_host,
+} placeholders {
+    datacenter => it.name,
+    authHost => it.spec.auth_url,
+});
+
+impl DatacenterTopic<'_> {
+    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding<'e>> {
+        engine
+            .evaluator(self.spec.provider as usize)
+            .findings(&GateFacts::of_datacenter(self.spec), self)
+    }
+}
+
+pub(crate) struct SeedTopic {
+    /// How many clusters its status counts.
+    pub counted: u64,
+    pub has_cluster_in_input: bool,
+}
+
+topic!(SeedTopic as "seed", sees_gates: false, |it| {
+    clustersMissing: Flag => it.counted > 0 && !it.has_cluster_in_input,
+} placeholders {
+    count => it.counted,
+});
+
+impl SeedTopic {
+    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding<'e>> {
+        engine.table().without_provider().findings(&(), self)
+    }
+}
+
+pub(crate) struct InstallationTopic<'a> {
+    release: &'a Release,
+    dropped_guards: Vec<String>,
+}
+
+topic!(InstallationTopic<'_> as "installation", sees_gates: false, |it| {
+    guardsDropped: Flag => !it.dropped_guards.is_empty(),
+    releaseUnknown: Flag => it.release.stands_in_for_newer(),
+} placeholders {
+    release => it.release.as_of(),
+    dropped => it.dropped_guards.join("; "),
+});
+
+impl InstallationTopic<'_> {
+    pub fn findings(engine: &Engine) -> Vec<Finding<'_>> {
+        let topic = InstallationTopic {
+            release: &engine.release,
+            dropped_guards: super::lists::dropped_guards(engine),
+        };
+        engine.table().without_provider().findings(&(), &topic)
+    }
+}

@@ -1,0 +1,70 @@
+//! The facts that findings about a running cluster draw on.
+
+use super::item::RunningCcm;
+use crate::Minor;
+use crate::ccm::{InTreeVolume, Machine};
+use crate::rules::topic;
+
+/// The Nodes and the CCM, as far as they are settled.
+pub(in crate::sources) struct NodesTopic<'a> {
+    /// They have the taint, and their kubelets still report.
+    pub(super) stuck: Vec<&'a Machine>,
+    /// They lack the taint, but have no providerID, or a stub's.
+    pub(super) misidentified: Vec<&'a Machine>,
+    pub(super) has_tainted_node: bool,
+    pub(super) ccms: &'a [&'a RunningCcm],
+    /// A settled workload, if no CCM is ready.
+    pub(super) down: Option<&'a RunningCcm>,
+    /// The input would show a CCM if there were one.
+    pub(super) would_show_ccm: bool,
+}
+
+topic!(NodesTopic<'_> as "nodes", sees_gates: false, |it| {
+    nodesTainted: Flag => it.has_tainted_node,
+    nodesStuck: Flag => !it.stuck.is_empty(),
+    noInternalIP: Flag => it.stuck.iter().any(|node| has_no_address_yet(node)),
+    providerIDWrong: Flag => !it.misidentified.is_empty(),
+    stubProviderID: Flag => it.misidentified.iter().any(|node| node.id_scheme.is_some()),
+    ccmSeen: Flag => !it.ccms.is_empty(),
+    ccmAbsent: Flag => it.ccms.is_empty() && it.would_show_ccm,
+    ccmDown: Flag => it.down.is_some(),
+    ccmUsesClusterDNS: Flag => it.ccms.iter().any(|ccm| ccm.workload.uses_cluster_dns()),
+} placeholders {
+    stuck => some_of("Node", it.stuck.iter().map(|node| node.name.as_str())),
+    misidentified => some_of("Node", it.misidentified.iter().map(|node| node.name.as_str())),
+    ccm => it.down.or(it.ccms.first().copied())?.workload.name,
+    waiting => format!(" ({})", it.ccms.iter().find_map(|ccm| ccm.waits_for.as_ref())?),
+});
+
+/// From 1.29, a kubelet that waits for a CCM reports no address of its own.
+fn has_no_address_yet(node: &Machine) -> bool {
+    !node.has_internal_ip
+        && node.version.as_ref().is_some_and(|it| it.minor() >= Minor::kubernetes(29))
+}
+
+/// What uses one in-tree volume plugin whose CSI driver is needed, but not installed.
+pub(in crate::sources) struct VolumesTopic<'a> {
+    pub(super) plugin: &'a InTreeVolume,
+    pub(super) volumes: Vec<&'a str>,
+    pub(super) default_class: Option<&'a str>,
+}
+
+topic!(VolumesTopic<'_> as "volumes", sees_gates: false, |it| {
+    volumesBound: Flag => !it.volumes.is_empty(),
+    defaultClass: Flag => it.default_class.is_some(),
+} placeholders {
+    volumes => some_of("Bound volume", it.volumes.iter().copied()),
+    class => it.default_class?,
+    source => it.plugin.source,
+    driver => it.plugin.driver,
+    from => it.plugin.from,
+});
+
+/// Such as "3000 Nodes (a, b, c, ...)", so that one fault is one finding.
+pub(super) fn some_of<'a>(noun: &str, names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 3;
+    let count = names.len();
+    let shown =
+        Vec::from_iter(names.take(SHOWN).chain((count > SHOWN).then_some("..."))).join(", ");
+    format!("{count} {noun}{} ({shown})", if count == 1 { "" } else { "s" })
+}
