@@ -33,6 +33,8 @@ if [ ! -e made ]; then
                 {version: "1.\(28 + . % 4).\(.)", condition: "always", operation: ["SUPPORT", "UPGRADE", "CREATE"][. % 3]}]
             end]' > varied.json
     for n in $(seq 1000); do echo ---; sed "s/edge/edge$n/g" "$root/examples/cluster-api.yaml"; done > cluster-api.yaml
+    jq --indent 4 -n -f "$root/benches/running.jq" > running.json
+    jq -n -f "$root/benches/class.jq" > class.json
     touch made
 fi
 
@@ -49,7 +51,10 @@ race "$check files" "sh -c \"yq '$fields' files/*\""
 for file in 10k.json varied.json; do
     race "ccm-check check $file"{,' --target-version 1.31',' -o '{json,sarif,markdown}} "ccm-check plan $file"{,' -o json'}
 done
-race "$check 10k.json" "$check 100k.json"
-for file in 10k.json one-line.json 100k.json 10k.yaml; do
-    command time --quiet --format "$file: $(($(wc -c < $file) / 1024)) KiB, peak memory %M KiB" $check $file > /dev/null || true
+race "ccm-check check 10k.json" "ccm-check runbook 10k.json --to-kkp 2.31"{,' -o json',' -o markdown'}
+race 'ccm-check doctor running.json' "jq -c '.items[] | select(.kind == \"Node\") | .metadata.name' running.json"
+race "$check class.json" "$check 10k.json" "$check 100k.json"
+for call in 'check '{10k.json,one-line.json,100k.json,10k.yaml} 'doctor running.json'; do
+    size=$(($(wc -c < "${call#* }") / 1024))
+    command time --quiet --format "$call: $size KiB, peak memory %M KiB" ccm-check $call -o json > /dev/null || true
 done

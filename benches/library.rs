@@ -2,9 +2,10 @@
 
 mod workload;
 
-use ccm_gates::audit::{Audit, Options};
-use ccm_gates::kkp::{Cluster, Configuration, Release, Rules, Site, VersionLists};
-use ccm_gates::{Constraint, Source, Version, manifest};
+use ccm_gates::audit::{self, Audit, Options};
+use ccm_gates::kkp::{Cluster, Configuration, Release, Rules, Runbook, Site, VersionLists};
+use ccm_gates::manifest::Reader;
+use ccm_gates::{Constraint, Source, Table, Version, manifest};
 use divan::Bencher;
 use divan::counter::BytesCount;
 
@@ -51,6 +52,23 @@ fn plan(bencher: Bencher) {
     on_clusters(bencher, |cluster, site| engine.plan(cluster, site));
 }
 
+#[divan::bench(sample_size = 64)]
+fn itinerary(bencher: Bencher) {
+    let runbook =
+        Runbook::new(&engine(&VersionLists::default()), &"2.31".parse().unwrap(), None).unwrap();
+    on_clusters(bencher, |cluster, site| runbook.itinerary(cluster, site).map(|it| it.legs));
+}
+
+#[divan::bench]
+fn decide_custom(bencher: Bencher) {
+    let table = "{ format: ccm-gates/v1, platform: custom, providers: [metal], facts: { version: version }, gates: { ccm: [
+        { id: new, when: { version: '>= 1.28' }, answer: true, reason: it fits }, { id: old, answer: false, reason: none fits }] } }";
+    let table = Table::parse(table.as_bytes()).unwrap();
+    let inquiries =
+        ["1.27.1", "1.30.5"].map(|it| table.ask("metal").unwrap().with("version", it).unwrap());
+    in_turn(bencher, &inquiries, |inquiry| inquiry.decide("ccm").unwrap());
+}
+
 #[divan::bench(sample_size = 256)]
 fn admit(bencher: Bencher) {
     let engine = engine(&VersionLists::default());
@@ -59,7 +77,7 @@ fn admit(bencher: Bencher) {
 
 #[divan::bench(args = ENTRIES, max_time = 2)]
 fn matrix(bencher: Bencher, entries: usize) {
-    in_turn(bencher, &[engine(&lists(entries, 0))], |engine| engine.matrix().unwrap());
+    in_turn(bencher, &[engine(&lists(entries, 0))], |engine| engine.matrix().unwrap().len());
 }
 
 #[divan::bench(args = ENTRIES, max_time = 2)]
@@ -92,4 +110,12 @@ fn audit(bencher: Bencher, path: &str) {
     bencher.counter(BytesCount::of_slice(&bytes)).bench(|| {
         Audit::new(&manifest::read(Source::None, &bytes), &options).report().clusters.len()
     });
+}
+
+#[divan::bench]
+fn doctor(bencher: Bencher) {
+    let (bytes, options) =
+        (include_bytes!("../examples/running/stuck-nodes.yaml"), Options::default());
+    let reader = Reader::Running(options.cluster_api_rules());
+    bencher.bench(|| audit::doctor(&reader.read(Source::None, bytes), &options));
 }

@@ -485,6 +485,9 @@ findings:
       - when: { nodesStuck: true, ccmAbsent: true }
         message: &stuck the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}
         remedy: *install
+      - when: { nodesStuck: true, ccmFaulty: true }
+        message: *stuck
+        remedy: mend the CCM, as its own finding says; it then lifts the taint by itself
       - when: { nodesStuck: true, ccmUsesClusterDNS: true, noInternalIP: true }
         message: >-
           the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. By its
@@ -496,6 +499,9 @@ findings:
           the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. By its
           dnsPolicy, {ccm} resolves names through the cluster's DNS, which waits for the CCM
         remedy: *own-dns
+      - when: { nodesStuck: true, ccmDown: true }
+        message: *stuck
+        remedy: *logs
       - when: { nodesStuck: true, ccmSeen: true, noInternalIP: true }
         message: >-
           the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. Until the
@@ -503,9 +509,6 @@ findings:
         remedy: >-
           read the CCM's logs; if it cannot reach the API server or the cloud, give the kubelets
           --node-ip. Leave the taint to the CCM, which also sets the providerID
-      - when: { nodesStuck: true, ccmDown: true }
-        message: *stuck
-        remedy: *logs
       - when: { nodesStuck: true, ccmSeen: true }
         message: *stuck
         remedy: >-

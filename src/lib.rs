@@ -34,6 +34,7 @@
 // Each group uses only those above it.
 mod fault;
 mod name;
+mod parallel;
 mod tree;
 mod version;
 

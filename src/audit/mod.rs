@@ -43,7 +43,7 @@ use crate::cluster_api::{Cluster, Resolved};
 use crate::kkp::Release;
 use crate::manifest::{Content, Document};
 use crate::sources::Unchecked;
-use crate::{Explanation, Fault, FaultKind, InputError, Location};
+use crate::{Explanation, Fault, FaultKind, InputError, Location, parallel};
 use installation::Installation;
 use row::Assessed;
 
@@ -114,7 +114,10 @@ impl<'a> Audit<'a> {
     pub fn report(&self) -> Report {
         let mut report = Report::new(self.documents, self.options, self.release());
         let mut clusters = Vec::from_iter(self.kkp.iter().flat_map(|kkp| kkp.assess(self.options)));
-        clusters.extend(self.others.clusters.iter().map(|cluster| self.assess(cluster)));
+        let others = &self.others.clusters;
+        clusters.extend(parallel::map(others, others.len() > 64, |cluster| {
+            assess(cluster, self.options)
+        }));
         clusters.sort_by_key(|cluster| cluster.position);
 
         let mut errors = IndexSet::<_>::from_iter(self.errors.iter().cloned());
@@ -145,18 +148,14 @@ impl<'a> Audit<'a> {
         let mut found =
             Vec::from_iter(self.kkp.iter().flat_map(|kkp| kkp.explain(name, self.options)));
         found.extend(
-            others.map(|cluster| (self.assess(cluster).row, rules().explain(cluster, target))),
+            others.map(|cluster| {
+                (assess(cluster, self.options).row, rules().explain(cluster, target))
+            }),
         );
         if found.iter().any(|(row, _)| row.subject.name == name) {
             found.retain(|(row, _)| row.subject.name == name);
         }
         found
-    }
-
-    fn assess(&self, cluster: &Cluster) -> Assessed {
-        let assessment =
-            self.options.cluster_api_rules().assess(cluster, self.options.target_version());
-        Assessed::of_components(cluster, assessment, None)
     }
 
     fn not_rendered(&self) -> Vec<Reported> {
@@ -180,6 +179,14 @@ impl<'a> Audit<'a> {
             false => self.errors.clone(),
         }
     }
+}
+
+fn assess(cluster: &Cluster, options: &Options) -> Assessed {
+    Assessed::of_components(
+        cluster,
+        options.cluster_api_rules().assess(cluster, options.target_version()),
+        None,
+    )
 }
 
 fn faults_among(documents: &[Document]) -> Vec<InputError> {

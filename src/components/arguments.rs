@@ -24,10 +24,12 @@ impl Place {
     /// The place of `item`, which stands in the field `holder`.
     pub fn of(item: View, holder: View) -> Self {
         let patch = item.patch().map(|patch| patch.name.clone());
-        Self {
-            location: item.location(),
-            field: patch.unwrap_or_else(|| format!("`{}`", holder.field.path())),
-        }
+        // With no line to go by, the object must be named.
+        let field = || match holder.object.location.line {
+            Some(_) => format!("`{}`", holder.field.path()),
+            None => format!("`{}` of {}", holder.field.path(), holder.object),
+        };
+        Self { location: item.location(), field: patch.unwrap_or_else(field) }
     }
 }
 

@@ -67,6 +67,9 @@ impl Content {
             }
             (Group::Family(family), _) if !family.is_ours() => Ok(other().unwrap_or(Self::Skipped)),
             (Group::Family(family), _) if family.is_bare() => other().map_err(Faults::from),
+            (Group::Family(_), _) if name == Ok("") && !sources::is_our_kind(kind) => {
+                Ok(Self::Skipped)
+            }
             _ if name == Ok("") => Err(object.missing("metadata.name").into()),
             (Group::Kkp, "Seed") => {
                 Seed::read(object).map(|it| Self::Seed(it.into())).map_err(Faults::from)

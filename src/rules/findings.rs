@@ -46,12 +46,19 @@ pub struct Finding<'t> {
     pub remedy: Arc<str>,
     #[serde(skip)]
     case: &'t Rule,
+    #[serde(skip)]
+    about: &'static str,
 }
 
 impl Finding<'_> {
     /// Whether the same case of the same finding raised both.
     pub(crate) fn has_same_cause(&self, other: &Self) -> bool {
         self.code == other.code && self.case == other.case
+    }
+
+    #[cfg(feature = "audit")]
+    pub(crate) fn is_about<T: Topic>(&self) -> bool {
+        self.about == T::NAME
     }
 
     /// Whether it was raised on the strength of this fact or gate.
@@ -87,10 +94,10 @@ impl<'t> Evaluator<'t> {
             Arc::from(filled)
         };
         let kinds = self.table.findings.iter().filter(|kind| kind.about == T::NAME);
-        let findings = kinds.filter_map(|FindingKind { code, severity, cases, .. }| {
+        let findings = kinds.filter_map(|FindingKind { code, severity, cases, about, .. }| {
             let case = cases.iter().find(|case| self.matches(case, &facts))?;
             let (message, remedy) = (fill(&case.text), fill(&case.remedy));
-            Some(Finding { code, severity: *severity, message, remedy, case })
+            Some(Finding { code, severity: *severity, message, remedy, case, about })
         });
         findings.collect()
     }

@@ -241,7 +241,8 @@ pub(super) fn assess<'r>(
         is_lower_bound: seen.is_some_and(|seen| seen.is_version_lower_bound) && target.is_none(),
         is_stub_on: judged.is_stub_on || seen.is_some_and(|seen| seen.has_stub),
         has_kubeadm_control_plane: has_kubeadm(true).any(|is_kubeadm| is_kubeadm),
-        has_only_kubeadm_workers: judged.has_hosted_control_plane
+        has_only_kubeadm_workers: cluster.platform == Platform::ClusterApi
+            && judged.has_hosted_control_plane
             && has_kubeadm(false).all(|is_kubeadm| is_kubeadm),
     };
     let mut reported = IndexSet::new();

@@ -37,7 +37,7 @@ impl Platform {
             Self::ClusterApi => "Cluster API",
             Self::Kubeadm => "kubeadm",
             Self::Rancher => "Rancher",
-            Self::Running => "Running",
+            Self::Running => "running",
         }
     }
 }

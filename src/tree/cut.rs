@@ -9,6 +9,7 @@ use super::shape::Shape;
 use super::span::{Span, count_lines};
 use super::yaml::AliasBudget;
 use super::{visitor, yaml};
+use crate::parallel;
 
 /// A List whose inner items were cut out, guessing their boundaries from the text around them.
 ///
@@ -46,12 +47,17 @@ impl<'a> CutList<'a> {
         let first = next(start)?;
         let last = memmem::rfind(text.as_bytes(), separator.as_bytes())? + 1;
 
-        let (mut pieces, mut from) = (Vec::new(), first);
-        let mut first_line = document.first_line + count_lines(&text[..first]);
+        let (mut texts, mut from) = (Vec::new(), first);
         while from < last {
             let to = next(from + piece_size).unwrap_or(last);
-            pieces.push(Span { text: &text[from..to], first_line });
-            (from, first_line) = (to, first_line + count_lines(&text[from..to]));
+            texts.push(&text[std::mem::replace(&mut from, to)..to]);
+        }
+        let (mut pieces, mut first_line) =
+            (Vec::new(), document.first_line + count_lines(&text[..first]));
+        for (text, lines) in texts.iter().zip(parallel::map(&texts, true, |text| count_lines(text)))
+        {
+            pieces.push(Span { text, first_line });
+            first_line += lines;
         }
 
         let (head, tail) = (&text[..first], &text[last..]);

@@ -1,15 +1,12 @@
 //! From a file's bytes to the Kubernetes objects in it: documents, Lists, and pieces of Lists.
 
-#[cfg(feature = "parallel")]
-use rayon::prelude::*;
-
 use super::cut::CutList;
 use super::node::{Node, Value};
 use super::parse::parse;
 use super::shape::Shape;
 use super::span::{Span, decode, documents};
 use super::yaml::AliasBudget;
-use crate::Fault;
+use crate::{Fault, parallel};
 
 /// Small enough to keep a piece's tree in cache, large enough to make setting up a parser cheap.
 pub(crate) const PIECE_SIZE: usize = 128 * 1024;
@@ -31,9 +28,11 @@ pub(crate) fn read<T: Send>(
     convert: impl Fn(Found) -> Option<T> + Sync,
 ) -> Vec<T> {
     let aliases = &AliasBudget::new(bytes.len());
-    let reader = Reader { shape, aliases, piece_size, is_large: bytes.len() > piece_size, convert };
+    let reader = Reader { shape, aliases, piece_size, convert };
     let found = decode(bytes).and_then(|text| {
-        let found = reader.map(&documents(&text), |span| reader.document(*span));
+        let found = parallel::map(&documents(&text), bytes.len() > piece_size, |span| {
+            reader.document(*span)
+        });
         aliases.check().map(|()| join(found))
     });
     found.unwrap_or_else(|fault| Vec::from_iter((reader.convert)(Found::Fault(fault))))
@@ -60,19 +59,10 @@ struct Reader<'a, F> {
     shape: &'a Shape,
     aliases: &'a AliasBudget,
     piece_size: usize,
-    is_large: bool,
     convert: F,
 }
 
 impl<T: Send, F: Fn(Found) -> Option<T> + Sync> Reader<'_, F> {
-    fn map<U: Send>(&self, spans: &[Span], read: impl Fn(&Span) -> U + Send + Sync) -> Vec<U> {
-        if self.is_large {
-            #[cfg(feature = "parallel")]
-            return spans.par_iter().map(read).collect();
-        }
-        spans.iter().map(read).collect()
-    }
-
     fn document(&self, span: Span) -> Vec<T> {
         if let Some(found) = (span.text.len() > self.piece_size).then(|| self.cut(span)).flatten() {
             return found;
@@ -96,7 +86,8 @@ impl<T: Send, F: Fn(Found) -> Option<T> + Sync> Reader<'_, F> {
             items.iter().for_each(|item| self.visit(item, Some(list), &mut found));
             found
         };
-        let inner = self.map(&cut.pieces, |piece| Some(visit_all(cut.items(*piece)?.items())));
+        let inner =
+            parallel::map(&cut.pieces, true, |piece| Some(visit_all(cut.items(*piece)?.items())));
         let parts = [Some(visit_all(&ends[..1]))].into_iter().chain(inner);
         let mut found = join(parts.chain([Some(visit_all(&ends[2..]))]).collect::<Option<_>>()?);
         self.finish(list, &mut found);

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, parallel};
+
+/// From this size on, even a plain search is worth sharing out.
+const LARGE: usize = 4 << 20;
 
 /// Part of a file.
 #[derive(Clone, Copy)]
@@ -42,8 +45,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
 
 /// Splits a stream at its `---` and `...` lines, which YAML allows nowhere else.
 pub(super) fn documents(text: &str) -> Vec<Span<'_>> {
-    let markers = |marker| memmem::find_iter(text.as_bytes(), marker);
-    let mut cuts = Vec::from_iter(markers("---").chain(markers("...")).filter_map(|at| {
+    let find = |marker: &&str| Vec::from_iter(memmem::find_iter(text.as_bytes(), marker));
+    let markers = parallel::map(&["---", "..."], text.len() > LARGE, find);
+    let mut cuts = Vec::from_iter(markers.into_iter().flatten().filter_map(|at| {
         let (before, after) = (&text[..at], &text[at + 3..]);
         let ends_marker = after.is_empty() || after.starts_with([' ', '\t', '\r', '\n']);
         let cut = if text[at..].starts_with('-') { at } else { at + 3 };

@@ -6,15 +6,15 @@ use serde_json::{Value, json};
 
 use crate::support::engine;
 use crate::support::objects::{
-    Edit, cluster, default_template, external, in_datacenter, new_cluster, seed,
+    Edit, cluster, default_template, external, in_datacenter, new_cluster, seed_with_defaults,
 };
 
-const FEATURE: &str = "spec.features.externalCloudProvider";
+const FEATURE: &str = "spec.features[externalCloudProvider]";
 
 /// The defaults that are added, or the fields that are refused.
 fn admit(old: Option<&Value>, new: &Value, defaults: Value) -> Result<Value, Vec<&'static str>> {
     let [old, new] = [old, Some(new)].map(|it| it.map(|it| Cluster::deserialize(it).unwrap()));
-    let (seed, new) = (Seed::deserialize(seed()).unwrap(), new.unwrap());
+    let (seed, new) = (Seed::deserialize(seed_with_defaults()).unwrap(), new.unwrap());
     let defaults = DefaultTemplate::deserialize(default_template(defaults)).unwrap();
     let site = Sites::new([&seed], [&defaults]).of(&new.spec.cloud).unwrap();
     match engine("2.26").admit(old.as_ref(), &new, site) {
@@ -93,7 +93,7 @@ fn without_its_datacenter_an_openstack_cluster_is_neither_accepted_nor_refused()
 
 #[test]
 fn a_write_is_harmless_only_if_it_turns_no_feature_on() {
-    let seed = Seed::deserialize(seed()).unwrap();
+    let seed = Seed::deserialize(seed_with_defaults()).unwrap();
     let may_change = |object: Value, defaults: Option<Value>| {
         let cluster = Cluster::deserialize(object).unwrap();
         let defaults =

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use ccm_gates::kkp::{
-    Configuration, Engine, Gate, Question, Release, Rules, Subject, VersionLists,
-};
-use ccm_gates::{Conditions, Fact, Values, Version};
+use ccm_gates::kkp::{Configuration, Engine, Gate, Question, Release, Rules, VersionLists};
+use ccm_gates::{Conditions, Values, Version};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -56,7 +54,7 @@ fn rules(gates: &Gates) -> Arc<Rules> {
     let table = json!({
         "format": "ccm-gates/v1",
         "platform": "kkp",
-        "providers": { "haveCcm": ["aws", "hetzner", "openstack", "vsphere"] },
+        "providers": { "haveCcm": ccm_gates::Provider::NAMES },
         "gates": Value::from_iter(Gate::NAMES.iter().copied().zip(gates.clone())),
         "advice": [],
         "findings": { "undecided": { "severity": "error", "about": "cluster", "summary": "s", "cases": [] } },
@@ -80,24 +78,25 @@ fn probes(questions: &[Question]) -> impl Iterator<Item = (Gate, Question)> {
     all.flat_map(|question| Gate::ALL.iter().map(move |&gate| (gate, question.clone())))
 }
 
-fn meets(question: &Question, Conditions(conditions): &Conditions) -> bool {
+fn meets(question: &Question, conditions: &Conditions) -> bool {
     let host = question.auth_url.as_ref().unwrap().host();
     conditions.iter().all(|(fact, values)| match (fact, values) {
-        (Fact::Version, Values::Versions(set)) => set.contains(question.version.as_ref().unwrap()),
+        ("version", Values::Versions(set)) => set.contains(question.version.as_ref().unwrap()),
         (_, Values::Versions(set)) => {
             set.contains(question.control_plane_version.as_ref().unwrap())
         }
-        (Fact::ClusterNetwork, Values::Flag(flag)) => question.cluster_network == Some(*flag),
+        ("clusterNetwork", Values::Flag(flag)) => question.cluster_network == Some(*flag),
         (_, Values::Flag(flag)) => question.datacenter_network == Some(*flag),
-        (_, Values::Hosts(hosts)) => hosts.contains(host),
-        (_, Values::OtherHosts(hosts)) => !hosts.contains(host),
+        (_, Values::Texts(hosts)) => hosts.contains(host),
+        (_, Values::OtherTexts(hosts)) => !hosts.contains(host),
+        _ => unreachable!(),
     })
 }
 
 /// Whether the incompatibilities leave a cluster an upgrade to `version`.
 fn may_upgrade(engine: &Engine, question: &Question, is_external: bool) -> bool {
     let updates = engine.updates(question.provider, &Version::new(0, 1, 0), is_external);
-    updates.contains(&question.version.as_ref().unwrap())
+    updates.contains(question.version.as_ref().unwrap())
 }
 
 /// Lists in which only the incompatibilities stand between any two versions.
@@ -119,7 +118,7 @@ proptest! {
         let engine = engine(&gates, &lists);
         let matrix = engine.matrix()?;
         for (gate, question) in probes(&questions) {
-            let cell = matrix.iter().find(|it| (it.provider, it.gate) == (question.provider, gate));
+            let cell = matrix.iter().find(|it| (it.provider, it.gate) == (question.provider.name(), gate.name()));
             let met = cell.unwrap().cases.iter().filter(|case| meets(&question, &case.when));
             let mut answers = Vec::from_iter(met.map(|case| case.then));
             answers.dedup();
@@ -140,15 +139,23 @@ proptest! {
         prop_assert_eq!(old.diff(&old)?, []);
 
         for difference in &differences {
-            let Subject::Gate(gate) = difference.subject else { continue };
-            // As `query` would be called: with a URL only where the witness has one.
-            let answer = |it: &Engine| it.decide(gate, difference.witness.as_ref().unwrap()).answer().known();
-            prop_assert_eq!([answer(&old), answer(&new)], [Some(difference.old), Some(!difference.old)]);
+            if !Gate::NAMES.contains(&&*difference.subject) {
+                continue;
+            }
+            // As `query` would be called: with only the facts that the witness has.
+            let answer = |engine: &Engine| {
+                let inquiry = engine.ask(difference.provider.as_ref().unwrap().parse().unwrap());
+                let facts = difference.witness.as_ref().unwrap().iter();
+                let inquiry = facts.fold(inquiry, |inquiry, (fact, value)| inquiry.with(fact, value).unwrap());
+                inquiry.decide(&difference.subject).unwrap().answer().known()
+            };
+            prop_assert_eq!([answer(&old), answer(&new)], [difference.old, difference.old.map(|old| !old)]);
+            prop_assert_eq!(answer(&new), Some(difference.new.unwrap()));
         }
         for (gate, question) in probes(&questions) {
             let is_reported = differences.iter().any(|it| {
                 let mut versions = question.version.iter().chain(&question.control_plane_version);
-                (it.subject, it.provider) == (Subject::Gate(gate), question.provider)
+                (&*it.subject, it.provider.as_deref()) == (gate.name(), Some(question.provider.name()))
                     && meets(&question, &it.when)
                     && versions.any(|version| it.versions.contains(version))
             });
@@ -163,7 +170,7 @@ proptest! {
         let differences = old.diff(&new)?;
         for question in &questions {
             let is_reported = differences.iter().any(|it| {
-                (it.subject, it.provider) == (Subject::Upgrade, question.provider)
+                (&*it.subject, it.provider.as_deref()) == ("upgrade", Some(question.provider.name()))
                     && it.versions.contains(question.version.as_ref().unwrap())
             });
             let differs = |is_external| may_upgrade(&old, question, is_external) != may_upgrade(&new, question, is_external);

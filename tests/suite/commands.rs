@@ -20,7 +20,7 @@ fn help() {
 #[test]
 fn version_names_what_the_rules_cover() {
     let version = run("--version").stdout;
-    assert!(version.contains("2.25, 2.26") && version.contains("1.25 to 1.36"), "{version}");
+    assert!(version.contains("2.25, 2.26") && version.contains("1.25 to 1.37"), "{version}");
 }
 
 #[test]
@@ -142,4 +142,27 @@ fn a_closed_pipe_is_no_error() {
     let mut stderr = String::new();
     child.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
     assert_eq!((child.wait().unwrap().code(), &*stderr), (Some(0), ""));
+}
+
+#[test]
+fn a_plan_that_changes_nothing_names_the_error_that_stays() {
+    let objects = json!([cluster("hetzner", "1.30.5").with(external()), seed()]);
+    let plan = run_on("plan - -o json", objects.to_string()).json()["plans"][0].clone();
+    assert_eq!(plan["outcome"], "unchanged");
+    assert!(
+        ["reason", "advice"].iter().all(|key| plan[key].to_string().contains("ccm-unsupported")),
+        "{plan}"
+    );
+}
+
+#[test]
+fn check_promises_no_patch_that_plan_refuses() {
+    let running = json!({ "status": { "versions": { "controlPlane": "1.27.6" } } });
+    let entries = incompatibilities(&[
+        "azure 1.27.* externalCloudProvider SUPPORT",
+        "- >=1.29 inTreeProvider UPGRADE",
+    ]);
+    let objects = json!([cluster("azure", "1.28.2").with(running), seed(), entries]).to_string();
+    assert_eq!(run_on("plan - -o json", &objects).column("plans", "outcome"), ["refused"]);
+    assert!(!run_on("check - -o json", &objects).stdout.contains("prints the patch"));
 }

@@ -88,7 +88,7 @@ fn admission_accepts_the_new_clusters_that_kkp_does() {
             Admission::Unknown(lack) => panic!("{cluster:?} lacks {lack}"),
         };
         let actual = json!({
-            "featureAccepted": !refused.contains(&"spec.features.externalCloudProvider"),
+            "featureAccepted": !refused.contains(&"spec.features[externalCloudProvider]"),
             "versionAccepted": !refused.contains(&"spec.version"),
         });
         assert_eq!(&actual, expected, "{cluster:?}");
@@ -177,6 +177,16 @@ fn the_built_in_lists_are_those_of_each_release() {
         let release: Release = recorded["release"].as_str().unwrap().parse().unwrap();
         assert!(!release.is_assumed());
         assert_eq!(format!("v{}", release.as_of()), recorded["asOf"]);
-        assert_eq!(release.built_in_lists(), &VersionLists::deserialize(&recorded).unwrap());
+        assert_eq!(release.built_in_lists(), VersionLists::deserialize(&recorded).unwrap());
+    }
+}
+
+#[test]
+fn every_patch_offers_the_versions_of_its_tag() {
+    let tags: std::collections::BTreeMap<String, Vec<Version>> = load("conformance/patches");
+    assert_eq!(tags.len(), 79);
+    for (tag, mut versions) in tags {
+        versions.sort();
+        assert_eq!(tag.parse::<Release>().unwrap().built_in_lists().versions, versions, "{tag}");
     }
 }

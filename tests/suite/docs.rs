@@ -1,6 +1,7 @@
 //! The manual says what the product does.
 
-use ccm_gates::{Fact, Table, cluster_api, kkp};
+use ccm_gates::{Table, cluster_api, kkp};
+use serde_json::Value;
 
 use crate::support::{read, run};
 
@@ -20,26 +21,53 @@ fn the_findings_page_lists_each_table() {
 }
 
 #[test]
-fn the_rules_page_lists_every_fact() {
+fn the_rules_page_lists_every_fact_and_placeholder_of_the_built_in_tables() {
     let page = read("docs/rules.md");
-    for fact in Fact::NAMES {
-        assert!(page.contains(&format!("`{fact}`")), "the page lacks `{fact}`");
+    for table in [kkp::Rules::BUILT_IN, cluster_api::Rules::BUILT_IN] {
+        let table: Value = serde_saphyr::from_str(table).unwrap();
+        let gates = table["gates"].as_object().unwrap();
+        let cases =
+            table["findings"].as_object().unwrap().values().map(|finding| &finding["cases"]);
+        for rule in gates.values().chain(cases).flat_map(|rules| rules.as_array().unwrap()) {
+            let facts =
+                rule["when"].as_object().into_iter().flatten().map(|(fact, _)| format!("`{fact}`"));
+            let texts =
+                [&rule["message"], &rule["remedy"]].map(|text| text.as_str().unwrap_or_default());
+            let names = texts
+                .iter()
+                .flat_map(|text| text.split('{').skip(1))
+                .filter_map(|rest| rest.split_once('}'));
+            let placeholders = names
+                .filter(|(name, _)| !name.contains(' '))
+                .map(|(name, _)| format!("`{{{name}}}`"));
+            facts
+                .chain(placeholders)
+                .for_each(|name| assert!(page.contains(&name), "the page lacks {name}"));
+        }
     }
 }
 
 #[test]
-fn the_readme_has_the_matrix() {
+fn the_kkp_page_has_the_matrix() {
     let matrix = run("rules matrix -o markdown").stdout;
-    assert!(read("README.md").contains(&format!("\n\n{matrix}\n")), "it must have:\n{matrix}");
+    assert!(read("docs/kkp.md").contains(&format!("\n\n{matrix}\n")), "it must have:\n{matrix}");
 }
 
 #[test]
-fn the_readme_command_prints_what_the_readme_shows() {
+fn the_readme_shows_what_its_commands_print() {
     let readme = read("README.md");
-    let between = |start, end| readme.split_once(start).unwrap().1.split_once(end).unwrap().0;
-    let run = run(between("cargo run --release -- ", "#"));
-    assert_eq!(run.status, 0);
-    for excerpt in between("```text\n", "```").split("...\n") {
-        assert!(run.stdout.contains(excerpt), "the output lacks:\n{excerpt}");
+    let examples = Vec::from_iter(readme.split("```console\n$ ccm-check ").skip(1));
+    assert_eq!(examples.len(), 3);
+    for example in examples {
+        let (command, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
+        let printed = run(command).stdout;
+        shown.split("...\n").for_each(|excerpt| {
+            assert!(printed.contains(excerpt), "`{command}` lacks:\n{excerpt}")
+        });
     }
+    assert_eq!(
+        run(readme.split_once("cargo run --release -- ").unwrap().1.split_once('#').unwrap().0)
+            .status,
+        0
+    );
 }

@@ -18,7 +18,7 @@ fn features(features: Value) -> Value {
 #[test]
 fn a_healthy_cluster_has_none() {
     assert_codes(cluster("aws", "1.30.5").with(external()), &[]);
-    assert_codes(new_cluster("azure", "1.30.5"), &[]);
+    assert_codes(new_cluster("azure", "1.30.5").with(external()), &[]);
     assert_codes(cluster("nutanix", "1.30.5"), &[]);
 }
 
@@ -32,7 +32,7 @@ fn ccm_unsupported() {
 fn held_back_clusters() {
     assert_codes(cluster("hetzner", "1.28.2"), &["dead-end"]);
     assert_codes(cluster("gcp", "1.28.2"), &["migrate-before-upgrade"]);
-    assert_codes(cluster("digitalocean", "1.28.2"), &["migrate-before-upgrade"]);
+    assert_codes(cluster("digitalocean", "1.28.2"), &["migrate-before-upgrade", "will-not-run"]);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn cluster_name_off() {
 fn version_unsupported_only_under_a_known_release() {
     let unlisted = cluster("aws", "1.30.1").with(external());
     assert_codes(unlisted.clone(), &["version-unsupported"]);
-    assert_codes(new_cluster("aws", "1.30.1"), &["version-unsupported"]);
+    assert_codes(new_cluster("aws", "1.30.1"), &["assumed-new", "version-unsupported"]);
     assert_eq!(check(&[unlisted, seed()], "").codes(), [""; 0]);
 }
 
@@ -86,7 +86,7 @@ fn undecided_only_where_the_datacenter_matters() {
 #[test]
 fn default_template_switches() {
     let template = default_template(external()["spec"].clone());
-    let codes = |cluster| check(&[cluster, seed(), template.clone()], "").codes();
+    let codes = |cluster| check(&[cluster, seed_with_defaults(), template.clone()], "").codes();
     assert!(codes(cluster("gcp", "1.28.2")).contains(&json!("default-template-switches")));
     assert_eq!(codes(cluster("gcp", "1.28.2").with(external())), [""; 0]);
 }
@@ -125,5 +125,5 @@ fn ignored_findings_are_counted_and_idle_ignores_pointed_out() {
     assert_eq!(report.json()["summary"]["ignored"], 2);
     assert_eq!(report.codes().iter().filter(|code| *code == "dead-end").count(), 1);
     assert_eq!(report.stderr, "warning: --ignore dead-end:nobody matches nothing\n");
-    run("check examples/fleet.yaml --ignore deadend").assert_error("known: ccm-unsupported");
+    run("check examples/fleet.yaml --ignore deadend").assert_error("known: assumed-new, ");
 }

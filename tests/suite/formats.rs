@@ -44,3 +44,27 @@ fn no_form_looks_clean_when_some_input_was_not_read() {
     assert_eq!(report("json").json()["errors"][0]["location"]["file"], "nowhere.yaml");
     assert_eq!(report("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], false);
 }
+
+#[test]
+fn every_sarif_result_has_a_place_and_a_fingerprint_of_its_own() {
+    let unplaced = crate::support::run_on(
+        "check - -o sarif --kkp-release 2.99",
+        crate::support::read("examples/stuck.yaml"),
+    );
+    let run = &unplaced.json()["runs"][0];
+    let results = run["results"].as_array().unwrap();
+    let all = |pointer| {
+        std::collections::BTreeSet::from_iter(
+            results.iter().map(|it| it.pointer(pointer).unwrap().as_str().unwrap()),
+        )
+    };
+    assert_eq!(
+        all("/locations/0/physicalLocation/artifactLocation/uri"),
+        ["input", "stdin"].into()
+    );
+    assert_eq!(all("/partialFingerprints/primaryLocationLineHash").len(), results.len());
+    let rules = run["tool"]["driver"]["rules"].as_array().unwrap();
+    assert!(rules.iter().all(
+        |rule| rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string()
+    ));
+}

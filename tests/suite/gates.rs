@@ -4,7 +4,7 @@ use ccm_gates::kkp::{
     CloudSpec, Condition, DatacenterSpec, Engine, Gate, Incompatibility, Operation, Question,
     Release, VersionLists,
 };
-use ccm_gates::{Answer, Fact, Provider, Version};
+use ccm_gates::{Answer, Provider, Version};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -111,8 +111,8 @@ fn an_answer_is_unknown_only_if_it_turns_on_what_is_missing() {
     let ask = |cloud: CloudSpec| engine.external_ccm(None, &cloud, &version);
     assert!(ask(CloudSpec::new(Provider::Aws)).is_yes());
     assert!(ask(CloudSpec::new(Provider::Hetzner).with_network("own")).is_yes());
-    assert_eq!(ask(CloudSpec::new(Provider::Hetzner)).missing(), Some(Fact::DatacenterNetwork));
-    assert_eq!(ask(CloudSpec::new(Provider::Openstack)).missing(), Some(Fact::AuthHost));
+    assert_eq!(ask(CloudSpec::new(Provider::Hetzner)).missing(), Some("datacenterNetwork"));
+    assert_eq!(ask(CloudSpec::new(Provider::Openstack)).missing(), Some("authHost"));
 }
 
 #[test]

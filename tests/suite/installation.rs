@@ -17,7 +17,7 @@ fn the_release_is_the_options_then_the_configurations_then_a_seeds() {
     assert_eq!(release(&both, "--kkp-release 2.30")["release"], "2.30");
     assert_eq!(
         release(&both, ""),
-        json!({ "release": "2.26", "asOf": "2.26.13", "assumed": false })
+        json!({ "release": "2.26", "asOf": "2.26.4", "assumed": false })
     );
     assert_eq!(release(&[seed], "")["release"], "2.28");
     assert_eq!(release(&[cluster("aws", "1.35.8")], "")["assumed"], true);
@@ -71,7 +71,7 @@ fn a_cluster_has_exactly_one_provider_block() {
 }
 
 #[test]
-fn the_stored_cluster_is_judged_and_not_its_manifest_from_git() {
+fn the_row_is_the_stored_clusters_and_not_its_manifests() {
     let report = check(&[new_cluster("aws", "1.31.1"), cluster("aws", "1.30.5")], "");
     assert_eq!(report.column("clusters", "version"), ["1.30.5"]);
     assert_eq!(report.stderr, "");
@@ -85,7 +85,7 @@ fn two_stored_clusters_of_one_name_are_an_error() {
 #[test]
 fn a_seeds_template_holds_only_defaults() {
     let template = default_template(json!({ "version": "1.35.8" }));
-    let report = check(&[new_cluster("aws", ""), seed(), template], "");
+    let report = check(&[new_cluster("aws", ""), seed_with_defaults(), template], "");
     assert_eq!(report.column("clusters", "version"), ["1.35.8"]);
     check(&[new_cluster("aws", ""), seed()], "").assert_error("`spec.version` is missing");
     let with_block = default_template(json!({ "cloud": { "aws": {} } }));
@@ -96,4 +96,22 @@ fn a_seeds_template_holds_only_defaults() {
 fn the_groups_of_old_kkp_are_refused() {
     let old = cluster("aws", "1.20.5").with(json!({ "apiVersion": "kubermatic.k8s.io/v1" }));
     check(&[old], "").assert_error("KKP before 2.20");
+}
+
+#[test]
+fn a_manifest_beside_its_stored_cluster_is_a_change_to_it() {
+    let codes = |version| {
+        let stored = cluster("aws", "1.29.4").with(external());
+        check(&[new_cluster("aws", version), stored, seed(), configuration(json!({}))], "").codes()
+    };
+    assert_eq!(
+        [codes("1.29.4"), codes("1.30.5"), codes("1.31.1")],
+        [vec![], vec![], vec![json!("change-refused")]]
+    );
+}
+
+#[test]
+fn a_field_of_the_wrong_type_is_reported_once() {
+    let report = check(&[cluster("aws", "1.30.5").with(json!({ "spec": 7 }))], "");
+    assert_eq!(report.column("errors", "message").len(), 1);
 }

@@ -86,11 +86,11 @@ fn place_workers<'o>(
                 if shelf.reach.is_far()
                     && matches!(worker.location.source, Source::Unbuilt { .. }) => {}
             Some((shelf, Some(_))) => {
-                workers.entry(shelf).or_default().push(Worker { id, is_sure: true })
+                workers.entry(shelf).or_default().push(Worker { id, is_sure: true });
             }
             // One such worker is enough to leave each of those Clusters undecided.
             Some((shelf, None)) if !shelf.reach.is_far() => {
-                drop(workers.entry(shelf).or_insert_with(|| vec![Worker { id, is_sure: false }]))
+                workers.entry(shelf).or_insert_with(|| vec![Worker { id, is_sure: false }]);
             }
             _ => orphans.push(worker),
         }

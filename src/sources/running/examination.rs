@@ -10,12 +10,12 @@ use super::Seen;
 use super::control_plane::{NodeArguments, PlanePod, RKE2_SERVER};
 use super::item::{Item, Kind, Role, RunningCcm, SYSTEM};
 use super::topics::{NodesTopic, VolumesTopic, some_of};
-use crate::Version;
-use crate::ccm::{CONTROL_PLANE_ROLES, Machine, Managed};
+use crate::ccm::{CONTROL_PLANE_ROLES, CcmTopic, Machine, Managed};
 use crate::components::{Location, Object, Program, Unknown, Versions};
 use crate::sources::assessment::{Assessment, assess};
 use crate::sources::cluster::{Cluster, Platform};
 use crate::sources::rules::Rules;
+use crate::{Severity, Version};
 
 /// How long an object is given to come up.
 const SETTLING: SignedDuration = SignedDuration::from_mins(10);
@@ -67,7 +67,7 @@ pub(crate) fn examine<'a>(
 
     let evaluator = rules.evaluator(cluster.provider);
     let ccms = Vec::from_iter(all.ccms.iter().map(|(ccm, _)| ccm.it));
-    let topic = all.nodes_topic(&ccms, assessment.has_own_ccm);
+    let topic = all.nodes_topic(&ccms, &assessment);
     for finding in evaluator.findings(&(), &topic) {
         let about_ccm =
             topic.down.filter(|_| !finding.rests_on("nodesStuck") && finding.rests_on("ccmDown"));
@@ -217,7 +217,11 @@ impl<'a> Examination<'a> {
         (cluster, exact.is_none())
     }
 
-    fn nodes_topic<'t>(&'t self, ccms: &'t [&'t RunningCcm], has_own_ccm: bool) -> NodesTopic<'t> {
+    fn nodes_topic<'t>(
+        &'t self,
+        ccms: &'t [&'t RunningCcm],
+        assessment: &Assessment,
+    ) -> NodesTopic<'t> {
         let settled = || self.nodes.iter().filter(|node| node.is_settled).map(|node| node.it);
         let has_wrong_id = |node: &&Machine| {
             node.id_scheme.as_ref().is_none_or(|it| self.rules.catalog.is_stub_scheme(it))
@@ -235,9 +239,13 @@ impl<'a> Examination<'a> {
             down: down
                 .map(|(ccm, _)| ccm.it)
                 .filter(|_| ccms.iter().all(|ccm| ccm.is_ready != Some(true))),
+            has_faulty_ccm: assessment
+                .findings
+                .iter()
+                .any(|(_, it)| it.severity == Severity::Error && it.is_about::<CcmTopic>()),
             would_show_ccm: self.is_control_plane_visible()
                 && self.has_system_pods()
-                && !has_own_ccm,
+                && !assessment.has_own_ccm,
         }
     }
 

@@ -15,6 +15,8 @@ pub(in crate::sources) struct NodesTopic<'a> {
     pub(super) ccms: &'a [&'a RunningCcm],
     /// A settled workload, if no CCM is ready.
     pub(super) down: Option<&'a RunningCcm>,
+    /// A CCM has an error of its own.
+    pub(super) has_faulty_ccm: bool,
     /// The input would show a CCM if there were one.
     pub(super) would_show_ccm: bool,
 }
@@ -27,6 +29,7 @@ topic!(NodesTopic<'_> as "nodes", sees_gates: false, |it| {
     stubProviderID: Flag => it.misidentified.iter().any(|node| node.id_scheme.is_some()),
     ccmSeen: Flag => !it.ccms.is_empty(),
     ccmAbsent: Flag => it.ccms.is_empty() && it.would_show_ccm,
+    ccmFaulty: Flag => it.has_faulty_ccm,
     ccmDown: Flag => it.down.is_some(),
     ccmUsesClusterDNS: Flag => it.ccms.iter().any(|ccm| ccm.workload.uses_cluster_dns()),
 } placeholders {

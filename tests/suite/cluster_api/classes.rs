@@ -28,12 +28,53 @@ fn class(patches: Value) -> Vec<Value> {
     ]
 }
 
-fn inline(kind: &str, resources: Value, path: &str) -> Value {
+fn inline(kind: &str, resources: Value, path: &str, operation: Value) -> Value {
     let api_version = &object(kind, json!({}))["apiVersion"];
     let selector = json!({ "apiVersion": api_version, "kind": kind, "matchResources": resources });
-    let definition =
-        json!({ "selector": selector, "jsonPatches": [{ "op": "add", "path": path }] });
+    let definition = json!({ "selector": selector, "jsonPatches": [json!({ "op": "add", "path": path }).with(operation)] });
     json!([{ "name": "p", "definitions": [definition] }])
+}
+
+fn unknowable() -> Value {
+    json!({ "valueFrom": { "template": "{{ randAlpha 3 }}" } })
+}
+
+/// The report on a cluster with these variables, whose class has one operation on its control plane.
+pub fn patched(path: &str, operation: Value, variables: Value) -> Value {
+    let patches = inline(
+        "KubeadmControlPlaneTemplate",
+        json!({ "controlPlane": true }),
+        &format!("{PLANE}{path}"),
+        operation,
+    );
+    let variables = Value::from_iter(
+        variables
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, value)| json!({ "name": name, "value": value })),
+    );
+    let mut objects = class(patches);
+    objects[0]["spec"]["variables"] = variables.clone();
+    objects.push(object(
+        "Cluster",
+        json!({ "topology": { "class": "c", "version": "v1.30.0", "variables": variables } }),
+    ));
+    report(&objects, "")
+}
+
+#[test]
+fn a_patch_mends_a_fatal_flag_but_an_unrelated_one_hides_none() {
+    let starts = |flag, operation| {
+        let path = format!("/clusterConfiguration/controllerManager/extraArgs/{flag}");
+        patched(&path, operation, json!({ "cloud": { "names": ["external"] } }))["starts"].clone()
+    };
+    assert_eq!(starts("cloud-provider", json!({ "op": "remove" })), true);
+    assert_eq!(
+        starts("cloud-provider", json!({ "valueFrom": { "variable": "cloud.names[0]" } })),
+        true
+    );
+    assert_eq!(starts("v", unknowable()), false);
 }
 
 #[test]
@@ -54,9 +95,9 @@ fn a_topology_gives_the_version_and_the_workers() {
         let cluster = vec![object(kind, json!({ "topology": topology }))];
         let with_class = report(&[cluster.clone(), class(json!([]))].concat(), "");
         assert_eq!(json!([with_class["kind"], with_class["starts"]]), json!(["Cluster", false]));
-        assert_eq!(with_class["components"][4]["name"], "kubelet/pool");
-        assert_eq!(with_class["components"][4]["cloudProvider"], "gce");
-        assert_eq!(unknown(&report(&cluster, "")).len(), 5);
+        assert_eq!(with_class["components"][5]["name"], "kubelet/pool");
+        assert_eq!(with_class["components"][5]["cloudProvider"], "gce");
+        assert_eq!(unknown(&report(&cluster, "")).len(), 6);
     }
 }
 
@@ -73,21 +114,26 @@ fn a_class_can_be_managed() {
 }
 
 #[test]
-fn a_patch_on_the_argument_its_list_or_an_ancestor_hides_the_flags() {
+fn a_patch_that_cannot_be_worked_out_hides_only_the_flags_that_it_reaches() {
     let manager = "/clusterConfiguration/controllerManager";
     for (path, hidden) in [
         (format!("{manager}/extraArgs/cloud-provider"), 1),
         (format!("{manager}/extraArgs/feature-gates"), 1),
         (format!("{manager}/extraArgs/-"), 1),
         (format!("{manager}/extraArgs"), 1),
-        ("/clusterConfiguration".into(), 2),
-        (String::new(), 4),
+        ("/clusterConfiguration".into(), 3),
+        (String::new(), 5),
         (format!("{manager}/extraArgs/bind-address"), 0),
         (format!("{manager}/extraVolumes"), 0),
         ("/files/-".into(), 0),
     ] {
         let resources = json!({ "controlPlane": true });
-        let patches = inline("KubeadmControlPlaneTemplate", resources, &format!("{PLANE}{path}"));
+        let patches = inline(
+            "KubeadmControlPlaneTemplate",
+            resources,
+            &format!("{PLANE}{path}"),
+            unknowable(),
+        );
         assert_eq!(unknown(&report(&class(patches), "")).len(), hidden, "{path}");
     }
 }
@@ -97,7 +143,8 @@ fn a_patch_bears_only_on_the_workers_that_it_selects() {
     for (pattern, is_selected) in [("small", true), ("sm*", true), ("*all", true), ("large", false)]
     {
         let resources = json!({ "machineDeploymentClass": { "names": [pattern] } });
-        let report = report(&class(inline("KubeadmConfigTemplate", resources, "/spec")), "");
+        let report =
+            report(&class(inline("KubeadmConfigTemplate", resources, "/spec", unknowable())), "");
         assert_eq!(unknown(&report) == ["kubelet/small"], is_selected, "{pattern}");
     }
 }
@@ -106,6 +153,6 @@ fn a_patch_bears_only_on_the_workers_that_it_selects() {
 fn an_external_patch_hides_everything() {
     let report =
         report(&class(json!([{ "name": "p", "external": { "generateExtension": "x" } }])), "");
-    assert_eq!(unknown(&report).len(), 5);
+    assert_eq!(unknown(&report).len(), 6);
     assert_eq!(json!([report["failsFrom"], report["codes"]]), json!([null, ["undecided"]]));
 }

@@ -74,7 +74,7 @@ fn starts_goes_by_the_version_or_the_target() {
 #[test]
 fn kubelets_that_disagree() {
     let objects = plain("v1.30.0", kubeadm("kubelet", json!({ "cloud-provider": "external" })));
-    assert_eq!(report(&objects, "")["codes"], json!(["kubelets-disagree"]));
+    assert_eq!(report(&objects, "")["codes"], json!(["kubelets-disagree", "ccm-not-seen"]));
 }
 
 #[test]

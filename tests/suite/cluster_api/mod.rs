@@ -1,8 +1,11 @@
 //! Cluster API: reading, the three gates, and the findings.
 
 mod classes;
+mod distributions;
 mod flags;
+mod history;
 mod reading;
+mod templates;
 
 use serde_json::{Value, json};
 

@@ -56,13 +56,18 @@ pub fn in_datacenter(name: &str) -> Value {
     json!({ "spec": { "cloud": { "dc": name } } })
 }
 
-/// A Seed with a datacenter for each provider, and `otc`. Its default template is `defaults`.
+/// A Seed with a datacenter for each provider, and `otc`.
 pub fn seed() -> Value {
     let mut datacenters = json!({ "otc": { "spec": { "openstack": { "authURL": OTC } } } });
     for &provider in ccm_gates::Provider::NAMES {
         datacenters[provider] = json!({ "spec": { provider: {} } });
     }
-    object("Seed", "s", json!({ "datacenters": datacenters, "defaultClusterTemplate": "defaults" }))
+    object("Seed", "s", json!({ "datacenters": datacenters }))
+}
+
+/// The same, naming the [`default_template`].
+pub fn seed_with_defaults() -> Value {
+    seed().with(json!({ "spec": { "defaultClusterTemplate": "defaults" } }))
 }
 
 pub fn default_template(spec: Value) -> Value {

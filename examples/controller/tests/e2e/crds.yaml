@@ -1,4 +1,4 @@
-# Stand-ins for KKP's CRDs, which take any content.
+# Stand-ins for the CRDs, which take any content.
 apiVersion: v1
 kind: List
 items:
@@ -38,3 +38,13 @@ items:
     names: { kind: KubermaticConfiguration, plural: kubermaticconfigurations }
     scope: Namespaced
     versions: *versions
+- apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: { name: kubeadmcontrolplanes.controlplane.cluster.x-k8s.io }
+  spec:
+    group: controlplane.cluster.x-k8s.io
+    names: { kind: KubeadmControlPlane, plural: kubeadmcontrolplanes }
+    scope: Namespaced
+    versions:
+      - { name: v1beta1, served: true, storage: false, schema: &any { openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true } } }
+      - { name: v1beta2, served: true, storage: true, schema: *any }

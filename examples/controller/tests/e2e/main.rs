@@ -1,5 +1,7 @@
 //! The controller and `ccm-check`, against a real API server. `cargo build` must come first.
 
+mod doctor;
+mod history;
 mod servers;
 
 use serde_json::{Value, json};
@@ -72,7 +74,7 @@ fn unsupported(version: &str) -> Value {
 }
 
 #[test]
-#[ignore = "needs etcd, kube-apiserver and kubectl on the PATH"]
+#[ignore = "needs Kubernetes' binaries on the PATH"]
 fn the_controller_publishes_and_migrates() {
     let servers = Servers::with_fleet();
     servers.run(&format!("kubectl annotate cluster {HETZNER} example.org/owner=team"));
@@ -145,7 +147,7 @@ fn the_controller_publishes_and_migrates() {
 }
 
 #[test]
-#[ignore = "needs etcd, kube-apiserver and kubectl on the PATH"]
+#[ignore = "needs Kubernetes' binaries on the PATH"]
 fn ccm_check_reads_the_live_fleet_and_its_commands_work() {
     let servers = Servers::with_fleet();
     let json = |command: &str| {
@@ -178,4 +180,28 @@ fn ccm_check_reads_the_live_fleet_and_its_commands_work() {
         let error = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(2) && error.contains(cause), "{error}");
     }
+}
+
+#[test]
+#[ignore = "needs Kubernetes' binaries on the PATH"]
+fn the_commands_of_a_runbook_end_its_first_phase() {
+    let servers = Servers::with_fleet();
+    let first_phase = || {
+        servers.json("ccm-check runbook --live --to-kkp 2.27 -o json")["phases"][0]["clusters"]
+            .clone()
+    };
+    assert_eq!(first_phase()[0]["name"], AZURE);
+
+    let runbook = servers.attempt("ccm-check runbook --live --to-kkp 2.27 -o markdown").stdout;
+    let runbook = String::from_utf8(runbook).unwrap();
+    for command in runbook.lines().map(str::trim).filter(|line| line.starts_with("kubectl")) {
+        if let Some((_, condition)) = command.split_once("jsonpath={.") {
+            // In KKP's place, bring about what is waited for.
+            let (path, value) = condition.split_once("'").unwrap().0.split_once("}=").unwrap();
+            let status = path.rsplit('.').fold(json!(value), |inner, key| json!({ key: inner }));
+            servers.patch(&format!("cluster {}", command.split(' ').nth(3).unwrap()), status);
+        }
+        servers.run(command);
+    }
+    assert_eq!(first_phase(), json!([]));
 }

@@ -18,7 +18,7 @@ impl Drop for Process {
     }
 }
 
-/// The kubeconfig has the contexts `admin`, `guest`, who may list nothing, and `down`.
+/// The kubeconfig has the contexts `admin`, `guest`, who may list nothing, `doctor`, and `down`.
 pub struct Servers {
     processes: Vec<Process>,
     folder: TempDir,
@@ -34,15 +34,23 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 impl Servers {
+    /// Only a folder to run programs in.
+    pub fn none() -> Self {
+        Self { processes: Vec::new(), folder: tempfile::tempdir().unwrap() }
+    }
+
     pub fn start() -> Self {
-        let mut servers = Self { processes: Vec::new(), folder: tempfile::tempdir().unwrap() };
+        let mut servers = Self::none();
         let listeners = [(); 4].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
         let [client, peer, api, closed] = listeners.map(|it| it.local_addr().unwrap().port());
 
         let key = rcgen::KeyPair::generate().unwrap();
         servers.write("key.pem", &key.serialize_pem());
         servers.write("public.pem", &key.public_key_pem());
-        servers.write("tokens.csv", "admin,admin,1,system:masters\nguest,guest,2\n");
+        servers.write(
+            "tokens.csv",
+            "admin,admin,1,system:masters\nguest,guest,2\ndoctor,doctor,3,ccm-doctor\n",
+        );
         servers.write("kubeconfig", &kubeconfig(api, closed).to_string());
 
         let [client, peer] = [client, peer].map(|port| format!("http://127.0.0.1:{port}"));
@@ -92,6 +100,21 @@ impl Servers {
         String::from_utf8(stdout).unwrap()
     }
 
+    /// The JSON that a script prints, whatever its status.
+    #[track_caller]
+    pub fn json(&self, script: &str) -> Value {
+        let output = self.attempt(script);
+        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
+    }
+
+    pub fn create(&self, objects: &[Value]) {
+        self.write(
+            "new.json",
+            &json!({ "apiVersion": "v1", "kind": "List", "items": objects }).to_string(),
+        );
+        self.run("kubectl create -f new.json");
+    }
+
     fn log_path(&self, program: &str) -> PathBuf {
         self.folder.path().join(format!("{program}.log"))
     }
@@ -130,7 +153,7 @@ fn kubeconfig(api: u16, closed: u16) -> Value {
         "kind": "Config",
         "current-context": "admin",
         "clusters": [cluster("up", api), cluster("down", closed)],
-        "users": [user("admin"), user("guest")],
-        "contexts": [context("admin", "up", "admin"), context("guest", "up", "guest"), context("down", "down", "admin")],
+        "users": [user("admin"), user("guest"), user("doctor")],
+        "contexts": [context("admin", "up", "admin"), context("guest", "up", "guest"), context("doctor", "up", "doctor"), context("down", "down", "admin")],
     })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io;
+use std::mem::ManuallyDrop;
 
 use ccm_gates::audit::{self, Audit, Ignore, Options, Report};
 use ccm_gates::manifest::Reader;
@@ -14,7 +15,10 @@ use crate::{Failure, Status, input, problem};
 
 pub fn check(args: &Check, options: Options) -> Result<Status, Failure> {
     let options = &prepare(args, options)?;
-    let audit = Audit::new(input::documents(&args.inputs, Reader::Manifests, options)?, options);
+    let audit = ManuallyDrop::new(Audit::new(
+        input::documents(&args.inputs, Reader::Manifests, options)?,
+        options,
+    ));
     conclude(audit.report(), args, options, terminal::write_audit)
 }
 
@@ -49,12 +53,14 @@ fn conclude(
     write_table: fn(&mut Out, Palette, &Report) -> io::Result<()>,
 ) -> Result<Status, Failure> {
     report.ignore(&args.ignores);
+    // Like the documents and the audit, it is left for the end of the process to free.
+    let report = &*ManuallyDrop::new(report);
     let has_found = report.findings.iter().any(|it| it.finding.severity >= args.fail_on);
     let status = emit(Status::new(has_found, &report.errors), |out, palette| match args.output {
-        ReportFormat::Table => write_table(out, palette, &report),
-        ReportFormat::Json => json::write(out, &report),
-        ReportFormat::Sarif => sarif::write(out, &report, options),
-        ReportFormat::Markdown => markdown::write(out, &report),
+        ReportFormat::Table => write_table(out, palette, report),
+        ReportFormat::Json => json::write(out, report),
+        ReportFormat::Sarif => sarif::write(out, report, options),
+        ReportFormat::Markdown => markdown::write(out, report),
     });
     let unused = report
         .unused_ignores

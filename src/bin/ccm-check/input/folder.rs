@@ -7,7 +7,7 @@ use ccm_gates::manifest::Reader;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Part, source, units};
+use super::{Part, real, source, units};
 use crate::Failure;
 use crate::args::Inputs;
 
@@ -49,6 +49,9 @@ fn walk(folder: &Path, excluded: &Gitignore) -> (Vec<PathBuf>, Vec<Part>) {
         let below = path.strip_prefix(folder).unwrap_or(path);
         [below, path].iter().any(|path| excluded.matched(path, is_folder).is_ignore())
     };
+    // Any other folder is read once, however many links lead to it.
+    let is_loop =
+        |path: &Path| path.parent().is_some_and(|parent| real(parent).starts_with(real(path)));
     let mut visited = HashSet::new();
     let is_wanted = |entry: &DirEntry| {
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
@@ -57,7 +60,7 @@ fn walk(folder: &Path, excluded: &Gitignore) -> (Vec<PathBuf>, Vec<Part>) {
                 || is_excluded(path, is_folder)
         };
         (entry.depth() == 0 || !is_left_out())
-            && (!is_folder || visited.insert(path.canonicalize().unwrap_or(path.into())))
+            && (!is_folder || visited.insert(real(path)) || is_loop(path))
     };
     let (mut files, mut faults) = (Vec::new(), Vec::new());
     for entry in WalkDir::new(folder)
@@ -73,15 +76,13 @@ fn walk(folder: &Path, excluded: &Gitignore) -> (Vec<PathBuf>, Vec<Part>) {
             Ok(entry) => faults.push(Part::unreadable(entry.path(), "not a regular file")),
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
-                // A link back to a folder above leads to nothing new, and a dangling one to nothing.
-                let Some(cause) = error.io_error().filter(|_| path.is_dir() || is_manifest(path))
-                else {
-                    continue;
-                };
-                faults.extend(
-                    (!is_excluded(path, path.is_dir()))
-                        .then(|| Part::unreadable(path, format!("cannot read: {cause}"))),
-                );
+                let cause = error
+                    .io_error()
+                    .map_or("symbolic links form a loop".into(), ToString::to_string);
+                // A dangling link hides nothing, unless it is named like a manifest.
+                if (path.is_dir() || is_manifest(path)) && !is_excluded(path, path.is_dir()) {
+                    faults.push(Part::unreadable(path, format!("cannot read: {cause}")));
+                }
             }
         }
     }

@@ -6,7 +6,7 @@ mod program;
 mod units;
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -21,6 +21,8 @@ use crate::Failure;
 use crate::args::Inputs;
 
 const MAX_GIB: u64 = 2;
+const LIMIT: u64 = MAX_GIB << 30;
+const LARGE: u64 = 4 << 20;
 
 /// One part of the input.
 enum Part {
@@ -99,6 +101,10 @@ fn unreadable(source: Source, problem: impl ToString) -> Document {
     Document::unreadable(source, Fault::new(FaultKind::Unreadable, problem.to_string()))
 }
 
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or(path.into())
+}
+
 fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
@@ -111,13 +117,26 @@ fn read(path: &Path) -> Result<Vec<u8>, Fault> {
     let bytes = if is_stdin(path) {
         read_limited(io::stdin().lock(), 0)
     } else {
-        File::open(path).and_then(|file| read_limited(&file, file.metadata()?.len()))
+        File::open(path).and_then(|file| match file.metadata()?.len() {
+            size @ LARGE..LIMIT => read_in_parts(path, size as usize),
+            size => read_limited(&file, size),
+        })
     };
     bytes.map_err(|error| Fault::new(FaultKind::Unreadable, format_args!("cannot read: {error}")))
 }
 
+/// Copying a large file into memory takes as long as parsing it, so all cores share that too.
+fn read_in_parts(path: &Path, size: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; size];
+    bytes.par_chunks_mut(LARGE as usize).enumerate().try_for_each(|(index, part)| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(index as u64 * LARGE))?;
+        file.read_exact(part)
+    })?;
+    Ok(bytes)
+}
+
 fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    const LIMIT: u64 = MAX_GIB << 30;
     let mut bytes = Vec::new();
     if expected < LIMIT {
         bytes.try_reserve_exact(expected as usize)?;

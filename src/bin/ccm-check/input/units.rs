@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::program::{self, Ended};
-use super::{Part, read, source};
+use super::{Part, read, real, source};
 use crate::args::Inputs;
 use crate::output::text::shell_word;
 
@@ -88,10 +88,6 @@ pub fn parts(mut files: Vec<PathBuf>, inputs: &Inputs) -> Vec<Part> {
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(file)
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or(path.into())
 }
 
 fn bears_on_us(file: &Path) -> bool {

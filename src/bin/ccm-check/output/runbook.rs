@@ -1,6 +1,7 @@
 //! A runbook, as an overview for a terminal and as a checklist in Markdown.
 
 use std::collections::HashSet;
+use std::hash::Hash;
 use std::io::{self, Write};
 
 use ccm_gates::audit::{FleetRunbook, Phase, Subject};
@@ -37,8 +38,8 @@ pub fn write_table(
     terminal::write_groups(out, palette, &groups(&runbook.findings, &[]))?;
     for (index, phase) in runbook.phases.iter().enumerate() {
         writeln!(out, "{}", palette.paint(BOLD, &title(index, phase)))?;
-        for (leg, subjects) in by_leg(phase) {
-            paragraph(out, "  ", "  ", &describe_route(&leg.steps))?;
+        for (steps, subjects) in grouped(phase, |leg| &leg.steps) {
+            paragraph(out, "  ", "  ", &describe_route(steps))?;
             terminal::write_names(out, subjects.into_iter())?;
         }
         if phase.clusters.is_empty() {
@@ -79,7 +80,7 @@ pub fn write_markdown(out: &mut impl Write, runbook: &FleetRunbook) -> io::Resul
         if phase.clusters.is_empty() {
             writeln!(out, "No cluster has to move.\n")?;
         }
-        for (leg, subjects) in by_leg(phase) {
+        for (leg, subjects) in grouped(phase, |leg| leg) {
             writeln!(out, "### {}\n", escape(&join(&subjects, ", ")))?;
             leg.steps
                 .iter()
@@ -153,7 +154,7 @@ fn write_step<'a>(
                 out,
                 "- [ ] Replace every machine: restart each MachineDeployment, and wait until no old Node is left.\n"
             )?;
-            if plan.as_ref().is_some_and(|plan| plan.is_migration) {
+            if plan.as_ref().is_none_or(|plan| plan.is_migration) {
                 let wait = commands(&|it| {
                     kubectl::wait(
                         it,
@@ -231,12 +232,12 @@ fn kkp_upgrade(runbook: &FleetRunbook, index: usize) -> Vec<String> {
     stop.into_iter().chain(lists).chain([upgrade]).collect()
 }
 
-fn by_leg(phase: &Phase) -> IndexMap<&Leg, Vec<&Subject>> {
+fn grouped<K: Hash + Eq>(phase: &Phase, key: fn(&Leg) -> &K) -> IndexMap<&K, Vec<&Subject>> {
     let mut legs = IndexMap::<_, Vec<_>>::new();
     phase
         .clusters
         .iter()
-        .for_each(|moving| legs.entry(&*moving.leg).or_default().push(&*moving.subject));
+        .for_each(|moving| legs.entry(key(&moving.leg)).or_default().push(&*moving.subject));
     legs
 }
 

@@ -57,8 +57,8 @@ fn section<'a>(report: &'a Report, platform: Platform, rows: &[&'a Row]) -> Sect
         &report.target,
     ) {
         (Some(release), _) => describe_release(release),
-        (None, Some(target)) => format!("{}, at {target}", platform.title()),
-        (None, None) => platform.title().into(),
+        (None, Some(target)) => format!("{} clusters, at {target}", platform.title()),
+        (None, None) => format!("{} clusters", platform.title()),
     };
     Section { title, grid, legend: Vec::from_iter(marks).join(" ") }
 }

@@ -57,7 +57,7 @@ pub fn inert(text: &str) -> Cow<'_, str> {
 
 /// One word for a POSIX shell.
 pub fn shell_word(text: &str) -> Cow<'_, str> {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.,:/@+".contains(c);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.,:/@+=".contains(c);
     if !text.is_empty() && text.chars().all(is_plain) {
         return text.into();
     }

@@ -7,7 +7,8 @@ mod variables;
 mod operation;
 mod patched;
 
-use std::sync::{Arc, Mutex};
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
@@ -99,11 +100,20 @@ impl<'o> Class<'o> {
     }
 
     fn template(&self, text: &'o str) -> Arc<Template> {
-        lock(&self.templates).entry(text).or_insert_with(|| Template::new(text).into()).clone()
+        cached(&self.templates, text, || Template::new(text).into())
     }
 }
 
-/// A cache is sound whatever became of another thread.
-fn lock<T>(cache: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    cache.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+/// No lock is held while a value is made, so that other threads can go on.
+fn cached<K: Hash + Eq, V: Clone>(
+    cache: &Mutex<HashMap<K, V>>,
+    key: K,
+    make: impl FnOnce() -> V,
+) -> V {
+    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = lock().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let made = make();
+        lock().entry(key).or_insert(made).clone()
+    })
 }

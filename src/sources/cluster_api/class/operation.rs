@@ -156,11 +156,11 @@ impl<'o> Operation<'o> {
         })
     }
 
-    pub fn note_reads(&self, reads: &mut Reads) {
-        self.condition.iter().for_each(|condition| reads.add(&condition.reads));
+    pub fn note_reads(&self, by_conditions: &mut Reads, by_values: &mut Reads) {
+        self.condition.iter().for_each(|condition| by_conditions.add(&condition.reads));
         match &self.action {
-            Action::Template(template) => reads.add(&template.reads),
-            Action::Variable(keys) => reads.note(keys),
+            Action::Template(template) => by_values.add(&template.reads),
+            Action::Variable(keys) => by_values.note(keys),
             Action::Remove | Action::Value(_) => {}
         }
     }

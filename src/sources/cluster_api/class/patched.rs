@@ -2,7 +2,7 @@
 //!
 //! The others are never evaluated, so that an exotic function elsewhere costs nothing.
 
-use std::hash::{BuildHasher, Hasher, RandomState};
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use super::operation::{Operation, Selected, select};
 use super::template::Reads;
 use super::variables::Topology;
-use super::{Class, Part, lock};
+use super::{Class, Part, cached};
 use crate::Version;
 use crate::components::{Known, Layout, Object, PatchNote, Script, is_variable, scripts_in};
 use crate::sources::contents::{Contents, Knowledge};
@@ -30,8 +30,11 @@ pub(in crate::sources) struct PatchedTemplate<'o> {
     operations: Known<Vec<Operation<'o>>>,
     /// What patches may write into commands and files. It is searched, but not evaluated.
     scripts: Vec<Script<'o>>,
-    reads: Reads,
-    /// By the data that the templates see, so that like clusters share one result.
+    condition_reads: Reads,
+    value_reads: Reads,
+    /// Whether each operation is enabled, by the data that the conditions see.
+    enabled: Mutex<HashMap<u64, Arc<[Known<bool>]>>>,
+    /// By that, and by the data that the values see, so that like clusters share one result.
     results: Mutex<HashMap<u64, Arc<Contents>>>,
     hasher: RandomState,
 }
@@ -64,7 +67,7 @@ impl<'o> PatchedTemplate<'o> {
         kind: &'o Kind,
         template: &'o Object,
     ) -> Self {
-        let (scripts, reads, results, hasher) = Default::default();
+        let (scripts, condition_reads, value_reads, enabled, results, hasher) = Default::default();
         let (block, operations) = (in_spec(template, &kind.block), Ok(Vec::new()));
         let mut this = Self {
             knowledge,
@@ -75,7 +78,9 @@ impl<'o> PatchedTemplate<'o> {
             block,
             operations,
             scripts,
-            reads,
+            condition_reads,
+            value_reads,
+            enabled,
             results,
             hasher,
         };
@@ -111,19 +116,20 @@ impl<'o> PatchedTemplate<'o> {
             return Ok(None);
         }
         let operation = Operation::new(&self.class, selected, keys)?;
-        operation.note_reads(&mut self.reads);
+        operation.note_reads(&mut self.condition_reads, &mut self.value_reads);
         Ok(Some(operation))
     }
 
     pub fn turns_on_version(&self) -> bool {
-        self.reads.builtin_version
+        self.condition_reads.builtin_version || self.value_reads.builtin_version
     }
 
     /// What is read from the template once it is patched for this topology and version.
     pub fn contents(&self, topology: Topology, version: Option<&Version>) -> Arc<Contents> {
         let mut hasher = self.hasher.build_hasher();
-        topology.hash(&self.reads, version, &mut hasher);
-        let read = || match self.apply(topology, version) {
+        topology.hash(&self.value_reads, version, &mut hasher);
+        self.enabled(topology, version).hash(&mut hasher);
+        cached(&self.results, hasher.finish(), || match self.apply(topology, version) {
             Err(why) => Contents::unknown(self.kind.layout.names(), why).into(),
             Ok(patched) => {
                 let mut contents = Contents::read(self.knowledge, self.kind, &patched, &self.block);
@@ -136,8 +142,16 @@ impl<'o> PatchedTemplate<'o> {
                     .collect();
                 Contents { patches: applied.into_iter().cloned().collect(), ..contents }.into()
             }
-        };
-        lock(&self.results).entry(hasher.finish()).or_insert_with(read).clone()
+        })
+    }
+
+    fn enabled(&self, topology: Topology, version: Option<&Version>) -> Arc<[Known<bool>]> {
+        let mut hasher = self.hasher.build_hasher();
+        topology.hash(&self.condition_reads, version, &mut hasher);
+        cached(&self.enabled, hasher.finish(), || {
+            let data = topology.data(self.class.object, self.part, &self.condition_reads, version);
+            self.operations.iter().flatten().map(|operation| operation.is_enabled(&data)).collect()
+        })
     }
 
     /// What cannot be worked out is written as unknown, so it costs only the fields that it reaches.
@@ -147,10 +161,11 @@ impl<'o> PatchedTemplate<'o> {
         if operations.is_empty() {
             return Ok(result);
         }
-        let data = topology.data(self.class.object, self.part, &self.reads, version);
+        let data = topology.data(self.class.object, self.part, &self.value_reads, version);
         let mut tree = Patched::new(&result.root);
-        for operation in operations {
-            let is_enabled = operation.is_enabled(&data);
+        for (operation, is_enabled) in
+            operations.iter().zip(self.enabled(topology, version).iter().cloned())
+        {
             if is_enabled == Ok(false) {
                 continue;
             }

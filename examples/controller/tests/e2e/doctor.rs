@@ -1,0 +1,107 @@
+//! `doctor --live`, with the real scheduler and controller manager as judges.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::servers::{Servers, eventually};
+
+const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
+const ROLE: &str = "node-role.kubernetes.io/control-plane";
+
+fn workloads() -> Vec<Value> {
+    let tolerations = [
+        json!([]),
+        json!([{ "operator": "Exists" }]),
+        json!([{ "operator": "Exists", "effect": "NoExecute" }]),
+        json!([{ "key": UNINITIALIZED, "operator": "Exists" }]),
+        json!([{ "key": UNINITIALIZED, "value": "true", "effect": "NoSchedule" }]),
+        json!([{ "key": UNINITIALIZED, "value": "false" }]),
+        json!([{ "key": UNINITIALIZED }]),
+    ];
+    let mut all = Vec::new();
+    for tolerations in &tolerations {
+        for selector in [json!({}), json!({ ROLE: "" }), json!({ ROLE: "true" })] {
+            let (name, kind) =
+                (format!("ccm-{}", all.len()), ["Deployment", "DaemonSet"][all.len() % 2]);
+            let container = json!({ "name": "ccm", "image": "registry.k8s.io/provider-aws/cloud-controller-manager:v1.33.0" });
+            let pod = json!({ "containers": [container], "tolerations": tolerations, "nodeSelector": selector });
+            let labels = json!({ "ccm": name });
+            all.push(json!({
+                "apiVersion": "apps/v1", "kind": kind, "metadata": { "name": name, "namespace": "kube-system" },
+                "spec": { "selector": { "matchLabels": labels }, "template": { "metadata": { "labels": labels }, "spec": pod } },
+            }));
+        }
+    }
+    all
+}
+
+impl Servers {
+    fn add_node(&self, name: &str, labels: Value, is_tainted: bool) {
+        let status = json!({ "allocatable": { "pods": "100" }, "nodeInfo": { "kubeletVersion": "v1.33.0" } });
+        self.create(&[json!({ "apiVersion": "v1", "kind": "Node", "metadata": { "name": name, "labels": labels }, "status": status })]);
+        // This also takes off the `not-ready` taint that every new Node gets.
+        let taints = Vec::from_iter(
+            is_tainted
+                .then(|| json!({ "key": UNINITIALIZED, "value": "true", "effect": "NoSchedule" })),
+        );
+        self.patch(&format!("node {name}"), json!({ "spec": { "taints": taints } }));
+    }
+
+    /// The workloads that have a pod on a Node.
+    fn placed(&self) -> BTreeSet<String> {
+        let pods = self.run(r#"kubectl get pods -n kube-system -o jsonpath='{range .items[?(@.spec.nodeName)]}{.metadata.labels.ccm} {end}'"#);
+        pods.split_whitespace().map(String::from).collect()
+    }
+
+    fn said_to_be_unplaceable(&self) -> BTreeSet<String> {
+        let report = self.json("ccm-check doctor --live --context doctor -o json");
+        assert_eq!(report["errors"], json!([]));
+        let findings = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["code"] == "ccm-cannot-schedule");
+        findings
+            .map(|it| it["message"].as_str().unwrap().split('`').nth(1).unwrap().into())
+            .collect()
+    }
+}
+
+#[test]
+#[ignore = "needs Kubernetes' binaries on the PATH"]
+fn with_the_least_role_it_says_of_no_placed_ccm_that_it_cannot_be() {
+    let (servers, workloads) = (Servers::start(), workloads());
+    let options = "--kubeconfig kubeconfig --secure-port 0 --leader-elect=false";
+    let _judges = [
+        servers.spawn(&format!("kube-scheduler {options}")),
+        servers.spawn(&format!("kube-controller-manager {options} --controllers daemonset,deployment,replicaset,serviceaccount")),
+    ];
+    servers.run(r#"kubectl create -f "$HERE/../running/role.yaml""#);
+    servers.add_node("control", json!({ ROLE: "" }), true);
+    servers.create(&workloads);
+
+    for (node, labels, is_tainted) in [
+        ("worker", json!({}), true),
+        ("old", json!({ ROLE: "true" }), false),
+        ("older", json!({ ROLE: "" }), false),
+    ] {
+        servers.add_node(node, labels, is_tainted);
+        let unplaceable = servers.said_to_be_unplaceable();
+        if is_tainted || unplaceable.is_empty() {
+            eventually("all others are placed", || {
+                servers.placed().len() + unplaceable.len() >= workloads.len()
+            });
+        }
+        assert_eq!(Vec::from_iter(servers.placed().intersection(&unplaceable)), [""; 0]);
+        assert_eq!(unplaceable.is_empty(), !is_tainted);
+    }
+
+    // A forbidden list hides nothing else.
+    servers.run("kubectl delete rolebinding -n kube-system ccm-doctor");
+    eventually("pods are forbidden", || {
+        let report = servers.json("ccm-check doctor --live --context doctor -o json");
+        report["errors"].to_string().contains("cannot list pods")
+            && report["clusters"][0]["ccm"]["provider"] == "aws"
+    });
+}

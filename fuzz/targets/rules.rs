@@ -1,0 +1,25 @@
+//! A table that loads has a reason for every question, and does not differ from itself.
+#![no_main]
+
+use ccm_gates::Provider;
+use ccm_gates::kkp::{Engine, Gate, Question, Release};
+use ccm_gates::manifest::Policy;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(Policy::KkpRules(rules)) = Policy::read(bytes) else { return };
+    let Ok(engine) = Engine::new(rules.into(), Release::newest(), &Default::default()) else {
+        return;
+    };
+    for &provider in Provider::ALL {
+        let mut question = Question::new(provider);
+        (question.version, question.auth_url) =
+            ("1.30.5".parse().ok(), Some("https://keystone".into()));
+        (question.cluster_network, question.datacenter_network) = (Some(false), Some(true));
+        for &gate in Gate::ALL {
+            assert!(
+                engine.decide(gate, &question).reason().is_some_and(|reason| !reason.is_empty())
+            );
+        }
+    }
+    assert_eq!(engine.diff(&engine).unwrap_or_default(), []);
+});

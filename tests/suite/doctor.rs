@@ -1,0 +1,89 @@
+//! `doctor`, on dumps of a running cluster.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::objects::Edit;
+use crate::support::{Scratch, read, run, run_on};
+
+const SECRET: &str = "s3cr3t";
+
+fn stuck_node(number: usize) -> Value {
+    let taint = json!({ "key": "node.cloudprovider.kubernetes.io/uninitialized", "value": "true", "effect": "NoSchedule" });
+    json!({
+        "apiVersion": "v1", "kind": "Node", "metadata": { "name": format!("n{number}") },
+        "spec": { "taints": [taint] }, "status": { "nodeInfo": { "kubeletVersion": "v1.33.1" } },
+    })
+}
+
+fn pod(name: &str, image: &str) -> Value {
+    let command = json!([
+        name,
+        "--cloud-provider=external",
+        format!("--token={SECRET}"),
+        format!("--cloud-config=https://a:{SECRET}@b")
+    ]);
+    let container = json!({ "name": name, "image": image, "command": command, "env": [{ "name": "KEY", "value": SECRET }] });
+    let metadata = json!({ "name": name, "namespace": "kube-system", "labels": { "component": name }, "annotations": { "note": SECRET } });
+    json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": { "containers": [container] } })
+}
+
+#[test]
+fn the_likeliest_cause_comes_first_and_what_was_not_seen_last() {
+    assert_snapshot!(run("doctor examples/running/stuck-nodes.yaml"));
+}
+
+#[test]
+fn many_nodes_with_one_fault_are_one_finding() {
+    let report =
+        run_on("doctor - -o json", Value::from_iter((0..3000).map(stuck_node)).to_string());
+    assert_eq!(report.codes(), ["node-uninitialized"]);
+    assert!(report.stdout.contains("3000 Nodes") && report.stdout.len() < 4000, "{report}");
+}
+
+#[test]
+fn a_support_bundle_has_bare_arrays_among_other_files() {
+    let bare = stuck_node(0).with(json!({ "apiVersion": null, "kind": null }));
+    let folder = Scratch::with([
+        ("b/cluster-resources/nodes.json", json!([bare]).to_string()),
+        ("b/version.json", "<html>".into()),
+    ]);
+    let report = folder.run("doctor b -o json");
+    assert_eq!((report.status, report.codes()), (1, vec![json!("node-uninitialized")]));
+}
+
+#[test]
+fn with_nothing_to_judge_it_fails() {
+    run_on("doctor -", read("examples/fleet.yaml")).assert_error("neither a Node nor");
+}
+
+#[test]
+fn no_credential_is_printed() {
+    let ccm = pod(
+        "openstack-cloud-controller-manager",
+        "registry.k8s.io/provider-os/openstack-cloud-controller-manager:v1.29.0",
+    );
+    let config_map = json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "ccm" }, "data": { "a": ccm.to_string(), "key": SECRET } });
+    let dump = json!([
+        stuck_node(0),
+        pod("kube-apiserver", "registry.k8s.io/kube-apiserver:v1.33.1"),
+        ccm,
+        config_map
+    ]);
+    let resources = json!({ "clusterSelector": { "matchExpressions": [{ "key": "a", "operator": "DoesNotExist" }] }, "resources": [{ "kind": "ConfigMap", "name": "ccm" }] });
+    let set = json!({ "apiVersion": "addons.cluster.x-k8s.io/v1beta1", "kind": "ClusterResourceSet", "metadata": { "name": "s" }, "spec": resources });
+    let manifests =
+        format!("{}\n---\n{}", read("examples/cluster-api.yaml"), json!([set, config_map]));
+    for format in ["table", "json", "sarif", "markdown"] {
+        for run in [
+            run_on(&format!("doctor - -o {format}"), dump.to_string()),
+            run_on(&format!("check - -o {format}"), &manifests),
+        ] {
+            assert!(
+                run.stdout.contains("ccm-version-skew") && !run.to_string().contains(SECRET),
+                "{run}"
+            );
+        }
+    }
+    assert!(!run_on("explain edge -", &manifests).to_string().contains(SECRET));
+}

@@ -1,0 +1,177 @@
+//! Tables that users write: released ones, extensions, and other platforms.
+
+use ccm_gates::kkp::{self, Engine, Release};
+use ccm_gates::{InquiryError, Table, cluster_api};
+use serde_json::json;
+
+use crate::support::objects::*;
+use crate::support::{Scratch, read, run, run_on};
+
+const EXTENSION: &str = r#"
+format: ccm-gates/v1
+platform: kkp
+extends: built-in
+gates:
+  external-ccm:
+    - { id: no-gcp, providers: [gcp], answer: false, reason: we have no project }
+  csi-migration:
+    - { id: csi-ready, providers: [aws], when: { migration: true, version: ">= 1.27" }, answer: true, reason: installed }
+    - { id: csi-not-ready, answer: false, reason: there is no driver }
+"#;
+
+const CUSTOM: &str = r#"
+format: ccm-gates/v1
+platform: custom
+providers: [scaleway, metal]
+facts: { version: version, region: text, privateNetwork: flag }
+gates:
+  external-ccm:
+    - id: ready
+      providers: [scaleway]
+      when: { version: ">= 1.28", region: [par, ams], privateNetwork: true }
+      answer: true
+      reason: all is in place
+    - { id: otherwise, answer: false, reason: no CCM fits }
+"#;
+
+#[test]
+fn the_released_tables_load_and_give_the_same_gates() {
+    let released = |name| read(&format!("tests/data/released/0.1.0/{name}.yaml"));
+    let old = kkp::Rules::parse(released("kkp").as_bytes()).unwrap();
+    let [old, new] = [old.into(), kkp::Rules::built_in()]
+        .map(|it| Engine::new(it, Release::newest(), &Default::default()).unwrap());
+    assert_eq!(old.diff(&new).unwrap(), []);
+    let old = cluster_api::Rules::parse(released("cluster-api").as_bytes()).unwrap();
+    assert_eq!(old.table().diff(cluster_api::Rules::built_in().table()).unwrap(), []);
+}
+
+#[test]
+fn an_old_table_turns_no_new_check_off() {
+    let rules = "--rules tests/data/released/0.1.0/kkp.yaml --rules tests/data/released/0.1.0/cluster-api.yaml";
+    for (file, code) in [
+        ("answers/kkp-master-only", "clusters-missing"),
+        ("distributions/k0s", "will-not-start"),
+        ("ccm/role-label", "ccm-cannot-schedule"),
+    ] {
+        assert!(
+            run(&format!("check tests/data/situations/{file}.yaml -o json {rules}"))
+                .codes()
+                .contains(&json!(code)),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn an_extension_comes_first_and_its_gates_are_reported() {
+    let fleet = json!([
+        cluster("aws", "1.28.2"),
+        cluster("gcp", "1.28.2").with(json!({ "metadata": { "name": "d" } })),
+        seed()
+    ]);
+    let folder =
+        Scratch::with([("ours.yaml", EXTENSION.into()), ("fleet.json", fleet.to_string())]);
+    let gates =
+        folder.run("check fleet.json --rules ours.yaml -o json").column("clusters", "gates");
+    assert_eq!(
+        [&gates[0]["csi-migration"]["answer"], &gates[1]["external-ccm"]["rule"]],
+        [&json!(true), &json!("no-gcp")]
+    );
+    assert!(folder.run("check fleet.json --rules ours.yaml").stdout.contains("CSI-MIGRATION"));
+    assert_eq!(
+        folder.run("query csi-migration --rules ours.yaml --provider aws --version 1.26").status,
+        1
+    );
+    assert_eq!(folder.run("rules lint ours.yaml").status, 0);
+}
+
+#[test]
+fn no_table_silences_what_went_unchecked() {
+    let never =
+        "findings: { undecided: { severity: note, about: cluster, summary: s, cases: [] } }";
+    let table = format!("format: ccm-gates/v1\nplatform: kkp\nextends: built-in\n{never}");
+    let folder = Scratch::with([
+        ("ours.yaml", table),
+        ("c.json", cluster("openstack", "1.35.8").to_string()),
+    ]);
+    let report = folder.run("check c.json --rules ours.yaml -o json");
+    assert!(report.status == 1 && report.codes().contains(&json!("undecided")), "{report}");
+}
+
+#[test]
+fn a_custom_table_decides_without_allocating() {
+    let table = Table::parse(CUSTOM.as_bytes()).unwrap();
+    let partly = table
+        .ask("scaleway")
+        .unwrap()
+        .with("version", "1.30.1")
+        .unwrap()
+        .with("region", "par")
+        .unwrap();
+    let wholly = partly.clone().with("privateNetwork", "true").unwrap();
+    let allocations = allocation_counter::measure(|| {
+        assert_eq!(partly.decide("external-ccm").unwrap().missing(), Some("privateNetwork"));
+        assert_eq!(wholly.decide("external-ccm").unwrap().rule(), Some("ready"));
+    });
+    assert_eq!(allocations.count_total, 0);
+    assert!(matches!(table.ask("aws"), Err(InquiryError::Unknown(_))));
+    assert!(matches!(partly.with("privateNetwork", "maybe"), Err(InquiryError::Value { .. })));
+}
+
+#[test]
+fn a_custom_table_is_asked_and_analysed_like_any() {
+    let query = |facts| {
+        run_on(&format!("query external-ccm --rules - --provider scaleway {facts}"), CUSTOM).status
+    };
+    assert_eq!(query("--fact version=1.28 --fact region=ams --fact privateNetwork=true"), 0);
+    assert_eq!([query("--fact region=waw"), query("--fact region=ams")], [1, 2]);
+
+    let folder =
+        Scratch::with([("old.yaml", CUSTOM.into()), ("new.yaml", CUSTOM.replace("1.28", "1.29"))]);
+    assert!(folder.run("rules matrix old.yaml").stdout.contains("scaleway, external-ccm: yes if"));
+    assert!(
+        folder
+            .run("rules diff old.yaml new.yaml")
+            .stdout
+            .contains("external-ccm: yes -> no at >=1.28.0, <1.29.0")
+    );
+}
+
+#[test]
+fn a_diff_sees_the_lists_of_providers_and_versions() {
+    let table = "format: ccm-gates/v1\nplatform: kkp\nextends: built-in\nproviders: { migrate: [openstack, aws, gcp, vsphere] }";
+    let diff = run_on("rules diff 2.26 - -o json", table);
+    assert_eq!((diff.status, diff.column("differences", "provider")), (1, vec![json!("azure")]));
+    assert!(run("rules diff 2.26.4 2.26.13").stdout.contains("1.31.13"));
+}
+
+#[test]
+fn every_rules_file_that_is_shown_is_taken_back() {
+    let plain = run("check examples");
+    for name in ["kkp", "cluster-api", "kubernetes", "kkp-releases", "ccm"] {
+        assert_eq!(
+            run_on("check examples --rules -", run(&format!("rules show {name}")).stdout),
+            plain,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn questions_deserialize_and_answers_serialize() {
+    let engine = crate::support::engine("2.26");
+    let question = serde_json::from_value(
+        json!({ "provider": "hetzner", "version": "1.30.5", "clusterNetwork": true }),
+    )
+    .unwrap();
+    assert_eq!(json!(engine.decide(kkp::Gate::ExternalCcm, &question))["answer"], true);
+
+    let cluster: kkp::Cluster = serde_json::from_value(cluster("azure", "1.28.2")).unwrap();
+    let site = kkp::Site::default();
+    assert_eq!(
+        json!(engine.assess(&cluster, site, None).unwrap())["gates"]["migration"]["answer"],
+        true
+    );
+    assert_eq!(json!(engine.plan(&cluster, site).unwrap())["patch"], migrating());
+    assert!(json!(engine.admit(Some(&cluster), &cluster, site)).is_object());
+}
