@@ -1,6 +1,6 @@
 - id: ccm-check
   name: ccm-check
-  description: Finds KKP and Cluster API clusters that are stuck on an in-tree cloud provider
+  description: Finds the cloud settings and CCMs that will stop a Kubernetes cluster
   language: rust
   entry: ccm-check check
   # A Cluster is judged with its Seed and the configuration, which may not have changed.

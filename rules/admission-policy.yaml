@@ -33,18 +33,22 @@ spec:
         variables.components.map(all, all.map(c, type(c[2]) == list
           ? c[2].map(a, [string(a.name).replace('_', '-'), string(a.?value.orValue(''))])
           : c[2].map(k, [string(k).replace('_', '-'), string(c[2][k])])))
-    # With the feature gates among them.
+    # With the feature gates among them. Each also has the whole value that it came from.
     - name: pairs
       expression: |-
-        variables.flags.map(all, all.map(f, f
-          + f.filter(p, p[0] == 'feature-gates').map(p, string(p[1])).join(',').replace(' ', '')
-            .replace('kube:', '').split(',').map(g, g.split('=', 2)).filter(g, size(g) == 2)
-            .map(g, [g[0], g[1] in ['0', 'f', 'F', 'false', 'False', 'FALSE'] ? 'false' : 'true'])))
-    # Of a repeated name the last counts.
+        variables.flags.map(all, all.map(f, f.map(p, [p[0], p[1], p[1]])
+          + f.filter(p, p[0] == 'feature-gates')
+            .map(p, string(p[1]).replace(' ', '').replace('kube:', '').split(',')
+              .map(g, g + '=' + string(p[1])).join('\n'))
+            .join('\n').split('\n').map(g, g.split('=', 3)).filter(g, size(g) == 3)
+            .map(g, [g[0], g[1] in ['0', 'f', 'F', 'false', 'False', 'FALSE'] ? 'false' : 'true', g[2]])))
+    # Of a repeated name the last counts, or the greatest at the minors at which kubeadm sorts them.
     - name: effective
       expression: |-
-        variables.pairs.map(all, all.map(pairs, @NAMES@
-          .map(name, pairs.filter(p, p[0] == name)).filter(l, size(l) > 0).map(l, l[size(l) - 1])))
+        [0, 1].filter(o, o < size(variables.objects)).map(o, variables.pairs[o].map(pairs, @NAMES@
+          .map(name, pairs.filter(p, p[0] == name)).filter(l, size(l) > 0)
+          .map(l, variables.minors[o] in @SORTED@ ? l.filter(p, l.all(q, string(q[2]) <= string(p[2]))) : l)
+          .map(l, l[size(l) - 1])))
     # For each component, as strings: its program, then `--name` and `name=value` for each setting.
     - name: settings
       expression: |-

@@ -86,6 +86,7 @@ impl Faults {
         faults.or(Some(values))
     }
 
+    #[cfg(feature = "audit")]
     pub(crate) fn within(self, context: impl fmt::Display) -> Self {
         Self(self.into_iter().map(|fault| fault.within(&context)).collect())
     }

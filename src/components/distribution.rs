@@ -53,6 +53,10 @@ pub(super) struct Context<'a> {
 }
 
 impl Distribution {
+    pub(super) fn sorts_at(&self, version: &Version) -> bool {
+        self.sorts.as_ref().is_some_and(|range| range.matches(version))
+    }
+
     pub fn read(row: Field) -> Result<Self, Faults> {
         row.only(&["inherited", "derived", "implies", "sorts"])?;
         let case = |case: Field| {
@@ -128,7 +132,7 @@ impl Context<'_> {
         fallback: &Arc<Place>,
     ) -> Known<Arguments> {
         let mut all = written.clone();
-        if self.distribution.sorts.as_ref().is_some_and(|range| range.matches(&self.version)) {
+        if self.distribution.sorts_at(&self.version) {
             all.0.sort_by(|a, b| (&a.name, &a.value).cmp(&(&b.name, &b.value)));
         }
         let mut before = Vec::new();

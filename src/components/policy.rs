@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::arguments::FEATURE_GATES;
+use super::distribution::Distribution;
 use super::history::{Fatal, History, Need};
 use super::layout::Layout;
 use crate::name::named;
@@ -22,6 +23,7 @@ named! {
 pub(crate) fn admission_policy(
     history: &History,
     layout: &Layout,
+    distribution: &Distribution,
     block: &str,
     action: PolicyAction,
 ) -> String {
@@ -36,6 +38,7 @@ pub(crate) fn admission_policy(
         history.terms.values().filter(|term| *term.name != *FEATURE_GATES).map(|term| &term.name);
     let lists = history.terms.values().filter(|term| !term.items.is_empty()).map(|term| &term.name);
     let flags = history.terms.values().filter(|term| !term.is_gate).map(|term| &term.name);
+    let sorted = history.minors().filter(|minor| distribution.sorts_at(&minor.newest_patch()));
     let components = Vec::from_iter(components);
     let placeholders = [
         ("@INDICES@", json!(Vec::from_iter(0..components.len())).to_string()),
@@ -43,6 +46,7 @@ pub(crate) fn admission_policy(
         ("@FLAGS@", json!(Vec::from_iter(flags)).to_string()),
         ("@NAMES@", json!(Vec::from_iter(names)).to_string()),
         ("@LISTS@", json!(Vec::from_iter(lists)).to_string()),
+        ("@SORTED@", json!(Vec::from_iter(sorted.map(|minor| minor.numbers().1))).to_string()),
         ("@ROWS@", Vec::from_iter(history.rows.iter().map(row)).join(",\n")),
         ("@ACTION@", if action == PolicyAction::Deny { "Deny" } else { "Warn" }.into()),
     ];

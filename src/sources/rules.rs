@@ -92,6 +92,7 @@ impl Rules {
             components::admission_policy(
                 &self.history,
                 &kind.layout,
+                &kind.distribution,
                 &format!("spec.{}", kind.block),
                 action,
             )

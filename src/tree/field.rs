@@ -218,6 +218,7 @@ impl<'a> Field<'a> {
     }
 
     /// A `kind`. One that is nearly a `known` one is a fault, since skipping it would hide an object.
+    #[cfg(feature = "audit")]
     pub fn kind(self, known: &[&str]) -> Result<&'a str, Fault> {
         let kind = self.text()?;
         if known.contains(&kind) {
@@ -263,6 +264,7 @@ impl<'a> Field<'a> {
     }
 
     /// The texts at `path`: a list, a single one, or none.
+    #[cfg(feature = "audit")]
     pub fn texts_at(self, path: &str) -> Result<Vec<String>, Faults> {
         Faults::gather(self.get(path)?.into_iter().flat_map(Self::one_or_many).map(Self::parse))
     }

@@ -91,10 +91,10 @@ Examples:
     Runbook(Runbook),
 
     /// Print an admission policy that stops fatal cloud settings in a KubeadmControlPlane
-    #[command(after_help = "Example:\n  ccm-check policy --action warn | kubectl apply -f -")]
+    #[command(after_help = "Example:\n  ccm-check policy --action deny | kubectl apply -f -")]
     Policy {
         /// What the API server does about such an object
-        #[arg(long, default_value = "deny", value_parser = one_of::<PolicyAction>(PolicyAction::NAMES))]
+        #[arg(long, default_value = "warn", value_parser = one_of::<PolicyAction>(PolicyAction::NAMES))]
         action: PolicyAction,
     },
 

@@ -22,6 +22,7 @@ fn a_new_distribution_is_rows_alone() {
         kinds:
           NewControlPlane:
             role: control-plane
+            version: [version]
             components: { api-server: { at: server.flags, syntax: loose } }";
     let objects = with_plane(
         "NewControlPlane",

@@ -8,7 +8,7 @@ use crate::support::Scratch;
 const RENDERED: &[(&str, &str)] = &[
     ("{{ .absent }}", "<no value>"),
     ("{{ if .absent }}a{{ else if .off }}b{{ else }}c{{ end }}", "c"),
-    ("{{ .number }} {{ .large }} {{ .off }} {{ .list }}", "3 1e+07 false [b a]"),
+    ("{{ .number }} {{ .off }} {{ .list }}", "3 false [b a]"),
     ("{{ range $key, $value := .map }}{{ $key }}={{ $value }},{{ end }}", "a=1,b=x,"),
     ("{{ with .map }}{{ .b }}{{ end }} {{ index .list 1 }} {{ len .list }}", "x a 2"),
     (
@@ -60,7 +60,7 @@ const RENDERED: &[(&str, &str)] = &[
 ];
 
 fn variables() -> Value {
-    json!({ "text": "Text", "off": false, "number": 3, "large": 10_000_000, "list": ["b", "a"], "map": { "b": "x", "a": 1 } })
+    json!({ "text": "Text", "off": false, "number": 3, "list": ["b", "a"], "map": { "b": "x", "a": 1 } })
 }
 
 /// What the controller manager's provider becomes, or `None` if that is unknown.

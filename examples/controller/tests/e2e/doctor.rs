@@ -88,7 +88,8 @@ fn with_the_least_role_it_says_of_no_placed_ccm_that_it_cannot_be() {
     ] {
         servers.add_node(node, labels, is_tainted);
         let unplaceable = servers.said_to_be_unplaceable();
-        if is_tainted || unplaceable.is_empty() {
+        // With only `old` free of the taint, some are not placed, though a new Node could take them.
+        if node != "old" {
             eventually("all others are placed", || {
                 servers.placed().len() + unplaceable.len() >= workloads.len()
             });

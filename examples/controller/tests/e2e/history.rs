@@ -101,6 +101,7 @@ impl Servers {
         let output = self.attempt(&format!("{command} '--{name}={value}' 2>&1"));
         let refusals = [
             "unknown flag",
+            "bad flag syntax",
             "unrecognized feature gate",
             "cannot set feature gate",
             "is unknown",
@@ -118,9 +119,10 @@ impl Servers {
 fn the_history_agrees_with_the_installed_binaries() {
     let (servers, (_, mut settings)) = (Servers::none(), recorded());
     // An in-tree provider would call its cloud's metadata address.
-    settings.retain(|[_, name, value]| {
-        name.replace('_', "-") != "cloud-provider" || ["", "external"].contains(&&**value)
-    });
+    let names_a_provider =
+        |name: &str| ["provider", "volume-plugin"].iter().any(|end| name.ends_with(end));
+    settings
+        .retain(|[_, name, value]| !names_a_provider(name) || ["", "external"].contains(&&**value));
     let version = json!(servers.run("kube-apiserver --version").trim().rsplit(' ').next());
     let planes = Vec::from_iter(
         settings
@@ -140,7 +142,7 @@ fn the_history_agrees_with_the_installed_binaries() {
 #[ignore = "needs Kubernetes' binaries on the PATH"]
 fn the_policy_agrees_with_starts() {
     let (servers, (versions, settings)) = (Servers::with_fleet(), recorded());
-    servers.run("ccm-check policy | kubectl create -f -");
+    servers.run("ccm-check policy --action deny | kubectl create -f -");
     let fatal = ["api-server", "cloud-provider", "external"].map(String::from);
     eventually("the policy holds", || {
         servers.admitted(&[control_plane(0, "v1beta1", &json!("v1.33.0"), &[&fatal])]).is_empty()
@@ -164,10 +166,11 @@ fn the_policy_agrees_with_starts() {
             ));
         }
     }
-    assert_eq!(
-        Vec::from_iter(servers.admitted(&planes).symmetric_difference(&servers.starting(&planes))),
-        [""; 0]
-    );
+    let differing = &servers.admitted(&planes) ^ &servers.starting(&planes);
+    let differing = planes
+        .iter()
+        .filter(|plane| differing.contains(plane["metadata"]["name"].as_str().unwrap()));
+    assert_eq!(Vec::from_iter(differing.map(Value::to_string)), [""; 0]);
 
     // The upgrade is stopped, with the component, the flag and the edit.
     servers.create(&[control_plane(0, "v1beta1", &json!("v1.32.0"), &[&fatal])]);

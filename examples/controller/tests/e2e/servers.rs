@@ -112,7 +112,7 @@ impl Servers {
             "new.json",
             &json!({ "apiVersion": "v1", "kind": "List", "items": objects }).to_string(),
         );
-        self.run("kubectl create -f new.json");
+        self.run("kubectl create --validate=false -f new.json");
     }
 
     fn log_path(&self, program: &str) -> PathBuf {
@@ -133,7 +133,9 @@ impl Servers {
 
 impl Drop for Servers {
     fn drop(&mut self) {
-        for program in ["etcd", "kube-apiserver", "controller"] {
+        for program in
+            ["etcd", "kube-apiserver", "kube-scheduler", "kube-controller-manager", "controller"]
+        {
             // The test harness shows this only on a failure.
             let log = self.log(program);
             log.lines().rev().take(20).for_each(|line| println!("{program}: {line}"));
