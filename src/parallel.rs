@@ -3,6 +3,10 @@
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
+/// So many clusters are worth sharing out.
+#[cfg(feature = "audit")]
+pub(crate) const MANY: usize = 64;
+
 /// Maps in order. Starting the threads takes time, so only work that `is_large` gets them.
 pub(crate) fn map<T: Sync, U: Send>(
     items: &[T],

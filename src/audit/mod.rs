@@ -26,6 +26,7 @@ mod report;
 
 mod doctor;
 mod installation;
+mod kkp_objects;
 mod plans;
 mod runbook;
 
@@ -115,7 +116,7 @@ impl<'a> Audit<'a> {
         let mut report = Report::new(self.documents, self.options, self.release());
         let mut clusters = Vec::from_iter(self.kkp.iter().flat_map(|kkp| kkp.assess(self.options)));
         let others = &self.others.clusters;
-        clusters.extend(parallel::map(others, others.len() > 64, |cluster| {
+        clusters.extend(parallel::map(others, others.len() > parallel::MANY, |cluster| {
             assess(cluster, self.options)
         }));
         clusters.sort_by_key(|cluster| cluster.position);

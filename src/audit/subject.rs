@@ -58,7 +58,7 @@ impl From<&Object> for Subject {
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { name, namespace, display_name, .. } = self;
-        if !namespace.is_empty() && !namespace.contains('$') {
+        if !namespace.is_empty() && !namespace.contains('$') && !name.contains('$') {
             write!(f, "{namespace}/")?;
         }
         f.write_str(name)?;

@@ -87,11 +87,13 @@ pub(super) struct Machines<'o> {
     pub configuration: Configuration<'o>,
 }
 
+type ReadAt<'o> = dyn Fn(&Version) -> Arc<Contents> + Send + Sync + 'o;
+
 #[derive(Clone)]
 pub(super) enum Configuration<'o> {
     Fixed(Arc<Contents>),
     /// Worked out anew for each version.
-    ByVersion(Arc<dyn Fn(&Version) -> Arc<Contents> + Send + Sync + 'o>),
+    ByVersion(Arc<ReadAt<'o>>),
     /// The cloud sets their flags, so they never fail.
     SetByCloud(Arc<Contents>),
 }

@@ -1,7 +1,8 @@
 //! The object that a reference means: the nearest of its kind and name.
 
-use std::cell::{Cell, OnceCell};
 use std::hash::{BuildHasher, RandomState};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foldhash::HashMap;
 
@@ -135,7 +136,7 @@ pub(super) struct Shelf<'o> {
 #[derive(Default)]
 struct Candidates {
     ids: Vec<Id>,
-    are_twins: OnceCell<bool>,
+    are_twins: OnceLock<bool>,
 }
 
 pub(super) struct Index<'o> {
@@ -143,8 +144,8 @@ pub(super) struct Index<'o> {
     by_name: HashMap<Name<'o>, Candidates>,
     /// Only for the names that several objects have.
     by_shelf: HashMap<Shelf<'o>, Candidates>,
-    is_used: Vec<Cell<bool>>,
-    fingerprints: Vec<OnceCell<u64>>,
+    is_used: Vec<AtomicBool>,
+    fingerprints: Vec<OnceLock<u64>>,
     hasher: RandomState,
 }
 
@@ -218,7 +219,7 @@ impl<'o> Index<'o> {
                 "several objects in the input could be {kind} `{name}`"
             ))),
             Some((_, Some(id))) => {
-                self.is_used[id].set(true);
+                self.is_used[id].store(true, Relaxed);
                 Ok(id)
             }
         }
@@ -233,8 +234,13 @@ impl<'o> Index<'o> {
         })
     }
 
+    pub fn has_namesakes(&self, id: Id) -> bool {
+        let Object { api_version, kind, name, .. } = self.objects[id];
+        self.by_name[&name_of(api_version, kind, name)].ids.len() > 1
+    }
+
     pub fn is_used(&self, id: Id) -> bool {
-        self.is_used[id].get()
+        self.is_used[id].load(Relaxed)
     }
 
     /// Those of `ids` to which, or to a twin of which, no reference has resolved.

@@ -1,6 +1,7 @@
 //! From objects to clusters: Cluster API with its distributions, kubeadm, Rancher, and a cluster
 //! that runs. Each source fills in a [`Cluster`], and one assessment serves them all.
 
+mod cache;
 mod groups;
 mod index;
 mod kinds;

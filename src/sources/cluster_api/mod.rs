@@ -3,10 +3,9 @@
 mod addons;
 mod class;
 mod reader;
+mod twins;
 
-use std::hash::BuildHasher;
-
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::cluster::Cluster;
 use super::groups::{Family, WORKER_KINDS};
@@ -14,8 +13,10 @@ use super::index::{Id, Index, Reference, Shelf};
 use super::kinds::Role;
 use super::rules::Rules;
 use crate::components::{Object, Source};
+use crate::parallel::{self, MANY};
 use addons::AddonIndex;
 use reader::{Reader, Shared, Worker};
+use twins::Twins;
 
 /// The clusters, and the control planes and workers that belong to none.
 pub(super) fn resolve<'o>(
@@ -34,37 +35,37 @@ pub(super) fn resolve<'o>(
     let (workers, mut orphans) = place_workers(index, of_kinds(&WORKER_KINDS));
     let (shared, mut addons) = (Shared::default(), AddonIndex::new(rules, index, without_addons));
     let (mut clusters, mut twins) = (Vec::new(), Twins::new(index));
-    let mut read = |id: Id| {
-        // One that Rancher generated is told by its owner.
-        if index.has_owner(objects[id]) || twins.is_repeat_in_its_source(id) {
-            return;
-        }
+    let read_one = |&id: &Id| {
         let shelves = Index::shelves_of(objects[id]);
         let mut own =
             Vec::from_iter(shelves.filter_map(|shelf| workers.get(&shelf)).flatten().copied());
         own.sort_by_key(|worker| worker.id);
-        let (mut cluster, mut used) = Reader::new(rules, index, &shared, id).read(&own);
-        cluster.addons = addons.of(objects[id], &mut used);
-        if !twins.is_repeat(id, used) {
-            clusters.push(cluster);
+        Reader::new(rules, index, &shared, id).read(&own)
+    };
+    let mut read = |mut ids: Vec<Id>| {
+        // One that Rancher generated is told by its owner.
+        ids.retain(|&id| !index.has_owner(objects[id]) && !twins.is_repeat_in_its_source(id));
+        for (&id, (mut cluster, mut used)) in
+            ids.iter().zip(parallel::map(&ids, ids.len() > MANY, read_one))
+        {
+            cluster.addons = addons.of(objects[id], &mut used);
+            clusters.extend((!twins.is_repeat(id, used)).then_some(cluster));
         }
     };
-    of_kinds(&["Cluster"]).into_iter().for_each(&mut read);
+    read(of_kinds(&["Cluster"]));
     // Only now is it known which classes the Clusters use.
-    index.unused(of_kinds(&["ClusterClass"]).into_iter()).into_iter().for_each(&mut read);
+    read(index.unused(of_kinds(&["ClusterClass"]).into_iter()));
 
     let planes = all(&|it| {
         !it.kind.ends_with("Template")
             && rules.kinds.of(it).is_some_and(|kind| kind.role == Role::ControlPlane)
     });
-    for id in
-        index.unused(planes.into_iter()).into_iter().filter(|&id| !index.has_owner(objects[id]))
-    {
-        match objects[id].family() {
-            Some(Family::Hosted) => read(id),
-            _ => orphans.push(objects[id]),
-        }
-    }
+    let unused =
+        index.unused(planes.into_iter()).into_iter().filter(|&id| !index.has_owner(objects[id]));
+    let (hosted, others): (Vec<_>, _) =
+        unused.partition(|&id| objects[id].family() == Some(Family::Hosted));
+    read(hosted);
+    orphans.extend(others.into_iter().map(|id| objects[id]));
     addons.note_idle(&mut clusters);
     (clusters, orphans)
 }
@@ -96,47 +97,4 @@ fn place_workers<'o>(
         }
     }
     (workers, orphans)
-}
-
-/// A cluster counts once only if it, and all of its objects, are given twice unchanged.
-struct Twins<'a, 'o> {
-    index: &'a Index<'o>,
-    /// For each name, the first cluster that has it, with the objects that it uses.
-    first: HashMap<(&'o str, &'o str), (Id, Vec<Id>)>,
-    in_source: HashSet<(u64, &'o Source)>,
-    others: HashSet<u64>,
-}
-
-impl<'a, 'o> Twins<'a, 'o> {
-    fn new(index: &'a Index<'o>) -> Self {
-        let (first, in_source, others) = Default::default();
-        Self { index, first, in_source, others }
-    }
-
-    fn name(&self, id: Id) -> (&'o str, &'o str) {
-        (&self.index.objects[id].namespace, &self.index.objects[id].name)
-    }
-
-    /// Such a twin's references lead to the same objects, so it need not be read.
-    fn is_repeat_in_its_source(&mut self, id: Id) -> bool {
-        let place = |id: Id| (self.index.fingerprint(id), &self.index.objects[id].location.source);
-        let first = self.first.get(&self.name(id));
-        first.is_some_and(|(first, _)| {
-            place(*first) == place(id) || !self.in_source.insert(place(id))
-        })
-    }
-
-    fn is_repeat(&mut self, id: Id, mut used: Vec<Id>) -> bool {
-        used.push(id);
-        let Some((_, first)) = self.first.get(&self.name(id)) else {
-            self.first.insert(self.name(id), (id, used));
-            return false;
-        };
-        let fingerprints = |ids: &[Id]| {
-            std::collections::BTreeSet::from_iter(ids.iter().map(|&id| self.index.fingerprint(id)))
-        };
-        let own = fingerprints(&used);
-        own.is_subset(&fingerprints(first))
-            || !self.others.insert(self.others.hasher().hash_one(&own))
-    }
 }

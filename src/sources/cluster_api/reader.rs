@@ -1,14 +1,14 @@
 //! One Cluster, or a ClusterClass that none uses, with its references followed.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::class::{BOOTSTRAP_PATHS, Class, Part, PatchedTemplate, SORTS, Sort, Topology};
 use crate::Version;
 use crate::components::{Known, Object, Settings, Unknown, Versions, View};
+use crate::sources::cache::Cache;
 use crate::sources::cluster::{Cluster, Configuration, Machines, Platform};
 use crate::sources::contents::{Contents, SourcedFlag, load_balancer};
 use crate::sources::groups::Family;
@@ -27,9 +27,9 @@ pub(super) struct Worker {
 /// What is worked out once, for all the clusters that use it.
 #[derive(Default)]
 pub(super) struct Shared<'o> {
-    classes: RefCell<HashMap<Id, Arc<Class<'o>>>>,
-    templates: RefCell<HashMap<(Id, Part<'o>), Arc<PatchedTemplate<'o>>>>,
-    contents: RefCell<HashMap<(Id, &'o str), Arc<Contents>>>,
+    classes: Cache<Id, Arc<Class<'o>>>,
+    templates: Cache<(Id, Part<'o>), Arc<PatchedTemplate<'o>>>,
+    contents: Cache<(Id, &'o str), Arc<Contents>>,
 }
 
 /// The part that a template plays, with the entry of the topology that it is for.
@@ -113,11 +113,7 @@ impl<'a, 'o> Reader<'a, 'o> {
                 })?
             }
         };
-        let mut classes = self.shared.classes.borrow_mut();
-        Ok(Some((
-            id,
-            classes.entry(id).or_insert_with(|| Class::new(self.index.objects[id]).into()).clone(),
-        )))
+        Ok(Some((id, self.shared.classes.get(id, || Class::new(self.index.objects[id]).into()))))
     }
 
     /// An object that was generated from a class beats its template: it is already patched.
@@ -280,14 +276,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             None => {
                 let read =
                     || Contents::read(knowledge, kind, object, &in_spec(object, block)).into();
-                Configuration::Fixed(
-                    self.shared
-                        .contents
-                        .borrow_mut()
-                        .entry((id, block))
-                        .or_insert_with(read)
-                        .clone(),
-                )
+                Configuration::Fixed(self.shared.contents.get((id, block), read))
             }
         };
         Machines::new(kind.role == Role::ControlPlane, name, Some(kind), configuration)
@@ -310,13 +299,7 @@ impl<'a, 'o> Reader<'a, 'o> {
             )
             .into()
         };
-        let template = self
-            .shared
-            .templates
-            .borrow_mut()
-            .entry((*class_id, part))
-            .or_insert_with(prepare)
-            .clone();
+        let template = self.shared.templates.get((*class_id, part), prepare);
         let cluster = (!self.is_class()).then_some(self.object);
         Some((template, Topology { cluster, entry: entry.map(|entry| entry.field.node) }))
     }

@@ -7,6 +7,7 @@ use ccm_gates::manifest::Reader;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use walkdir::{DirEntry, WalkDir};
 
+use super::kustomizations::is_kustomization;
 use super::{Part, real, source, units};
 use crate::Failure;
 use crate::args::Inputs;
@@ -38,8 +39,7 @@ pub fn parts(folder: &Path, excluded: &Gitignore, reader: Reader, inputs: &Input
 
 fn is_manifest(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        || units::is_kustomization(path)
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) || is_kustomization(path)
 }
 
 /// The files, and what could not be reached.

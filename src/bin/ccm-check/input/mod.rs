@@ -1,6 +1,7 @@
 //! Files, folders, standard input and API servers.
 
 mod folder;
+mod kustomizations;
 mod live;
 mod program;
 mod units;
@@ -12,7 +13,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use ccm_gates::audit::Options;
-use ccm_gates::manifest::{Document, Policy, Reader};
+use ccm_gates::manifest::{Document, Policy, Reader, names_our_group};
 use ccm_gates::{Fault, FaultKind, Location, Source};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -99,6 +100,15 @@ pub fn failure(path: &Path, problem: impl ToString) -> Failure {
 
 fn unreadable(source: Source, problem: impl ToString) -> Document {
     Document::unreadable(source, Fault::new(FaultKind::Unreadable, problem.to_string()))
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+fn bears_on_us(file: &Path) -> bool {
+    file.is_file()
+        && read(file).is_ok_and(|bytes| names_our_group(&encoding_rs::UTF_8.decode(&bytes).0))
 }
 
 fn real(path: &Path) -> PathBuf {

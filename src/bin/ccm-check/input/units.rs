@@ -5,24 +5,19 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use ccm_gates::Source;
-use ccm_gates::manifest::{self, Content, Document, Kustomization, names_our_group};
-use indexmap::{IndexMap, IndexSet};
+use ccm_gates::manifest::{self, Content, Document};
+use ccm_gates::{FaultKind, Source};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
+use super::kustomizations::{Kustomizations, is_kustomization};
 use super::program::{self, Ended};
-use super::{Part, read, real, source};
+use super::{Part, bears_on_us, folder_of, real, source};
 use crate::args::Inputs;
 use crate::output::text::shell_word;
 
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const CHART: &str = "Chart.yaml";
 const TEMPLATE_FOLDERS: [&str; 3] = ["templates", "charts", "files"];
-
-pub fn is_kustomization(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| KUSTOMIZATIONS.iter().any(|known| name == *known))
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tool {
@@ -57,7 +52,8 @@ pub fn parts(mut files: Vec<PathBuf>, inputs: &Inputs) -> Vec<Part> {
     }));
 
     let kustomizations = Kustomizations::read(files.iter().filter(|file| is_kustomization(file)));
-    units.extend(kustomizations.units(inputs.render));
+    let overlays = kustomizations.units(inputs.render).into_iter();
+    units.extend(overlays.map(|(file, resources)| Unit { tool: Tool::Kustomize, file, resources }));
     let build = |unit: &Unit| if inputs.render { unit.build(inputs) } else { Err(unit.unbuilt()) };
     let builds: Vec<_> =
         if units.is_empty() { Vec::new() } else { units.par_iter().map(build).collect() };
@@ -73,7 +69,7 @@ pub fn parts(mut files: Vec<PathBuf>, inputs: &Inputs) -> Vec<Part> {
         results.push(Part::Read(build.unwrap_or_else(|not_rendered| vec![not_rendered])));
     }
     let part = |file: PathBuf| {
-        let real = if kustomizations.0.is_empty() { PathBuf::new() } else { real(&file) };
+        let real = if kustomizations.is_empty() { PathBuf::new() } else { real(&file) };
         let source = match unbuilt.get(&real) {
             _ if replaced.contains(&real) => return None,
             Some(unit) => {
@@ -86,128 +82,10 @@ pub fn parts(mut files: Vec<PathBuf>, inputs: &Inputs) -> Vec<Part> {
     files.into_iter().filter_map(part).chain(results).collect()
 }
 
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
-fn bears_on_us(file: &Path) -> bool {
-    file.is_file()
-        && read(file).is_ok_and(|bytes| names_our_group(&encoding_rs::UTF_8.decode(&bytes).0))
-}
-
 fn chart_bears_on_us(chart: &Path) -> bool {
     let mut templates =
         TEMPLATE_FOLDERS.iter().flat_map(|name| WalkDir::new(chart.join(name))).flatten();
     templates.any(|entry| bears_on_us(entry.path()))
-}
-
-/// By the real path of their folder. Those that were found come first, each with its file; then
-/// come those outside that they draw on.
-struct Kustomizations(IndexMap<PathBuf, (Option<PathBuf>, Kustomization)>);
-
-impl Kustomizations {
-    fn read<'a>(found: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let load = |file: &Path| {
-            let mut loaded = read(file).and_then(|bytes| Kustomization::read(&bytes)).ok()?;
-            for path in loaded.resources.iter_mut().chain(&mut loaded.patches) {
-                *path = real(&folder_of(file).join(&path)).to_string_lossy().into();
-            }
-            Some(loaded)
-        };
-        // One that does not parse could change anything below it.
-        let unparsed = |file: &Path| {
-            let mut unparsed = Kustomization::default();
-            let below = WalkDir::new(real(folder_of(file)))
-                .into_iter()
-                .flatten()
-                .filter(|it| it.file_type().is_file());
-            unparsed.resources = below.map(|entry| entry.path().to_string_lossy().into()).collect();
-            unparsed.changes_objects = true;
-            unparsed
-        };
-        let entry = |file: &PathBuf| {
-            (
-                real(folder_of(file)),
-                (Some(file.clone()), load(file).unwrap_or_else(|| unparsed(file))),
-            )
-        };
-        let (mut all, mut next) = (IndexMap::<_, _>::from_iter(found.map(entry)), 0);
-        while let Some((_, (_, kustomization))) = all.get_index(next) {
-            for folder in kustomization.resources.clone().into_iter().map(PathBuf::from) {
-                let load_any = || KUSTOMIZATIONS.iter().find_map(|name| load(&folder.join(name)));
-                let outside =
-                    (folder.is_dir() && !all.contains_key(&folder)).then(load_any).flatten();
-                all.extend(outside.map(|outside| (folder, (None, outside))));
-            }
-            next += 1;
-        }
-        Self(all)
-    }
-
-    fn all(&self) -> impl Iterator<Item = &Kustomization> {
-        self.0.values().map(|(_, kustomization)| kustomization)
-    }
-
-    fn used(&self) -> HashSet<&Path> {
-        self.all().flat_map(|it| &it.resources).map(Path::new).collect()
-    }
-
-    /// The fragments, which nothing uses as objects.
-    fn patches(&self) -> HashSet<PathBuf> {
-        let (patches, used) =
-            (self.all().flat_map(|it| &it.patches).map(PathBuf::from), self.used());
-        patches.filter(|patch| !used.contains(&**patch)).collect()
-    }
-
-    /// The kustomization of `folder`, and all that it draws on.
-    fn tree<'a>(&'a self, folder: &'a Path) -> (Vec<&'a Kustomization>, Vec<&'a Path>) {
-        let (mut paths, mut next) = (IndexSet::from([folder]), 0);
-        let (mut kustomizations, mut files) = (Vec::new(), Vec::new());
-        while let Some(&path) = paths.get_index(next) {
-            match self.0.get(path) {
-                Some((_, kustomization)) => {
-                    paths.extend(kustomization.resources.iter().map(Path::new));
-                    kustomizations.push(kustomization);
-                }
-                None => files.push(path),
-            }
-            next += 1;
-        }
-        (kustomizations, files)
-    }
-
-    /// Those to build, which are the top-level ones; or else each that changes objects.
-    fn units(&self, is_to_build: bool) -> Vec<Unit> {
-        let (used, mut bearing) = (self.used(), HashMap::new());
-        let mut unit = |(folder, (file, own)): (&PathBuf, &(Option<PathBuf>, Kustomization))| {
-            let file = file
-                .as_ref()
-                .filter(|_| !own.is_component && !(is_to_build && used.contains(&**folder)))?;
-            let (tree, resources) = self.tree(folder);
-            let is_hidden =
-                |it: &&Kustomization| it.changes_objects && (is_to_build || std::ptr::eq(*it, own));
-            let is_outside = |path: &Path| self.0.get(path).is_some_and(|(file, _)| file.is_none());
-            let needs_build = tree.iter().any(is_hidden)
-                || own.resources.iter().any(|it| is_outside(Path::new(it)));
-            let mut texts = tree
-                .iter()
-                .flat_map(|it| &it.patches)
-                .map(Path::new)
-                .chain(resources.iter().copied())
-                .chain([&**file]);
-            let bears = tree.iter().any(|it| it.targets_our_group)
-                || texts.any(|text| {
-                    *bearing.entry(text.to_owned()).or_insert_with(|| bears_on_us(text))
-                });
-            let resources = resources.into_iter().map(PathBuf::from).collect();
-            (needs_build && bears).then_some(Unit {
-                tool: Tool::Kustomize,
-                file: file.clone(),
-                resources,
-            })
-        };
-        self.0.iter().filter_map(&mut unit).collect()
-    }
 }
 
 impl Unit {
@@ -243,11 +121,11 @@ impl Unit {
         };
         let remedy =
             "add --render, pipe in what you build yourself, or leave it out with --exclude";
-        self.not_rendered(format!("{} is {what}, and was not built", self.name()), remedy.into())
+        self.not_rendered(format!("this folder is {what}, and was not built"), remedy.into())
     }
 
     fn build(&self, inputs: &Inputs) -> Result<Vec<Document>, Document> {
-        let ([program, verb], unit) = (self.command(), self.name());
+        let [program, verb] = self.command();
         let mut command = Command::new(program);
         // An absolute path is taken neither for an option nor for a URL.
         command.arg(verb).arg(real(folder_of(&self.file)));
@@ -264,7 +142,7 @@ impl Unit {
             Err(problem) => problem,
         };
         let remedy = format!("see why with {}, adding any values that it needs", self.by_hand());
-        Err(self.not_rendered(format!("{unit} would not build: {failure}"), remedy))
+        Err(self.not_rendered(format!("this folder would not build: {failure}"), remedy))
     }
 
     /// Helm says which template each document is from, below the chart's name.
@@ -273,7 +151,7 @@ impl Unit {
             let source =
                 Source::Rendered { file: file.to_string_lossy().into(), unit: self.name() };
             let mut documents = manifest::read(source, text.as_bytes());
-            documents.retain(|it| !matches!(&it.content, Content::Faulty(faults) if faults[0].kind == ccm_gates::FaultKind::Empty));
+            documents.retain(|it| !matches!(&it.content, Content::Faulty(faults) if faults[0].kind == FaultKind::Empty));
             documents
         };
         if self.tool == Tool::Kustomize {

@@ -40,11 +40,15 @@ impl<'a> Cell<'a> {
         if self.text.is_ascii() { self.text.len() } else { self.text.width() }
     }
 
+    /// Cuts out the middle, since the names of files differ at their ends.
     fn shorten_to(&mut self, width: usize) {
         if self.width() > width {
-            let mut kept = String::from_iter(self.text.chars().take(width));
-            while kept.width() >= width && kept.pop().is_some() {}
-            self.text = (kept + "…").into();
+            let mut head = String::from_iter(self.text.chars().take(width / 3));
+            let mut tail = Vec::from_iter(self.text.chars().rev().take(width));
+            while head.width() + String::from_iter(&tail).width() >= width && tail.pop().is_some() {
+            }
+            head.extend(['…'].iter().chain(tail.iter().rev()));
+            self.text = head.into();
         }
     }
 }

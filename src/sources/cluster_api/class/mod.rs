@@ -7,8 +7,7 @@ mod variables;
 mod operation;
 mod patched;
 
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -16,6 +15,7 @@ pub(super) use patched::PatchedTemplate;
 pub(super) use variables::Topology;
 
 use crate::components::{Known, Object, Unknown, View};
+use crate::sources::cache::Cache;
 use crate::sources::index::Reference;
 use template::Template;
 
@@ -64,7 +64,7 @@ pub(super) struct Class<'o> {
     /// By their list and their name.
     workers: HashMap<(&'static str, &'o str), View<'o>>,
     /// Each text is parsed once.
-    templates: Mutex<HashMap<&'o str, Arc<Template>>>,
+    templates: Cache<&'o str, Arc<Template>>,
 }
 
 impl<'o> Class<'o> {
@@ -74,7 +74,7 @@ impl<'o> Class<'o> {
                 object.view().items_at(&format!("spec.workers.{}", sort.list)).unwrap_or_default();
             entries.into_iter().map(|entry| ((sort.list, entry.field.node.text_at("class")), entry))
         });
-        Self { object, workers: workers.collect(), templates: Mutex::default() }
+        Self { object, workers: workers.collect(), templates: Cache::default() }
     }
 
     /// The entry of the worker class called `name`.
@@ -100,20 +100,6 @@ impl<'o> Class<'o> {
     }
 
     fn template(&self, text: &'o str) -> Arc<Template> {
-        cached(&self.templates, text, || Template::new(text).into())
+        self.templates.get(text, || Template::new(text).into())
     }
-}
-
-/// No lock is held while a value is made, so that other threads can go on.
-fn cached<K: Hash + Eq, V: Clone>(
-    cache: &Mutex<HashMap<K, V>>,
-    key: K,
-    make: impl FnOnce() -> V,
-) -> V {
-    let lock = || cache.lock().unwrap_or_else(PoisonError::into_inner);
-    let known = lock().get(&key).cloned();
-    known.unwrap_or_else(|| {
-        let made = make();
-        lock().entry(key).or_insert(made).clone()
-    })
 }

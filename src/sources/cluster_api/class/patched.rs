@@ -3,17 +3,17 @@
 //! The others are never evaluated, so that an exotic function elsewhere costs nothing.
 
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use super::operation::{Operation, Selected, select};
 use super::template::Reads;
 use super::variables::Topology;
-use super::{Class, Part, cached};
+use super::{Class, Part};
 use crate::Version;
 use crate::components::{Known, Layout, Object, PatchNote, Script, is_variable, scripts_in};
+use crate::sources::cache::Cache;
 use crate::sources::contents::{Contents, Knowledge};
 use crate::sources::kinds::{Kind, in_spec};
 use crate::tree::Node;
@@ -33,9 +33,9 @@ pub(in crate::sources) struct PatchedTemplate<'o> {
     condition_reads: Reads,
     value_reads: Reads,
     /// Whether each operation is enabled, by the data that the conditions see.
-    enabled: Mutex<HashMap<u64, Arc<[Known<bool>]>>>,
+    enabled: Cache<u64, Arc<[Known<bool>]>>,
     /// By that, and by the data that the values see, so that like clusters share one result.
-    results: Mutex<HashMap<u64, Arc<Contents>>>,
+    results: Cache<u64, Arc<Contents>>,
     hasher: RandomState,
 }
 
@@ -129,7 +129,7 @@ impl<'o> PatchedTemplate<'o> {
         let mut hasher = self.hasher.build_hasher();
         topology.hash(&self.value_reads, version, &mut hasher);
         self.enabled(topology, version).hash(&mut hasher);
-        cached(&self.results, hasher.finish(), || match self.apply(topology, version) {
+        self.results.get(hasher.finish(), || match self.apply(topology, version) {
             Err(why) => Contents::unknown(self.kind.layout.names(), why).into(),
             Ok(patched) => {
                 let mut contents = Contents::read(self.knowledge, self.kind, &patched, &self.block);
@@ -148,7 +148,7 @@ impl<'o> PatchedTemplate<'o> {
     fn enabled(&self, topology: Topology, version: Option<&Version>) -> Arc<[Known<bool>]> {
         let mut hasher = self.hasher.build_hasher();
         topology.hash(&self.condition_reads, version, &mut hasher);
-        cached(&self.enabled, hasher.finish(), || {
+        self.enabled.get(hasher.finish(), || {
             let data = topology.data(self.class.object, self.part, &self.condition_reads, version);
             self.operations.iter().flatten().map(|operation| operation.is_enabled(&data)).collect()
         })
