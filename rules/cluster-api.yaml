@@ -223,7 +223,7 @@ kinds:
     distribution: k0s
     version: [version]
     block: k0sConfigSpec
-    components:
+    components: &k0s-controller
       api-server:
         - &k0s-gates { at: k0s.spec.featureGates, syntax: gates }
         - k0s.spec.api.extraArgs
@@ -240,11 +240,14 @@ kinds:
       kubelet/control-plane:
         onlyIf: worker
         lists: [*k0s-gates, &k0s-kubelet { at: args, option: kubelet-extra-args }]
-    settings:
+    settings: &k0s-settings
       worker: { at: args, holds: [--enable-worker, --single] }
       external: &k0s-external { at: args, holds: --enable-cloud-provider }
       stub: { at: args, holds: --enable-k0s-cloud-provider }
     scripts: &k0s-scripts [preStartCommands, postStartCommands, preK0sCommands, postK0sCommands, files]
+  K0sControllerConfig:
+    { role: bootstrap, distribution: k0s, version: [version], components: *k0s-controller,
+      settings: *k0s-settings, scripts: *k0s-scripts }
   K0smotronControlPlane: &k0smotron
     role: control-plane
     distribution: k0s
@@ -322,7 +325,7 @@ kinds:
       api-server: kube-apiserver-arg
       controller-manager: kube-controller-manager-arg
       scheduler: kube-scheduler-arg
-      kubelet: kubelet-arg
+      kubelet/control-plane: kubelet-arg
     settings:
       <<: &rke2-settings
         name: { at: cloud-provider-name }

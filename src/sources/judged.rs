@@ -108,9 +108,9 @@ struct Names {
 
 impl Names {
     fn add(&mut self, all: &mut Vec<Component>, mut component: Component, group: Option<&str>) {
-        let is_kubelet = component.program == Program::Kubelet;
+        let is_workers_kubelet = component.name == Program::Kubelet.name();
         let own_name = group.map(|group| format!("{}/{group}", component.program));
-        if let Some(name) = own_name.as_ref().filter(|_| is_kubelet) {
+        if let Some(name) = own_name.as_ref().filter(|_| is_workers_kubelet) {
             component.name.clone_from(name);
         }
         let first = *self.first.entry(component.name.clone()).or_insert(all.len());

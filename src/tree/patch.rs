@@ -100,13 +100,16 @@ impl Patched {
     fn merge_into(&mut self, target: &mut Json, patch: &Node) {
         match (target, &patch.value) {
             (_, Value::Null) => {}
-            (target, _) if patch.text_at("$patch") == "delete" => *target = Json::Null,
             (Json::Array(items), Value::List(more)) => {
                 items.extend(more.iter().map(|it| self.encode(it)))
             }
             (target @ (Json::Object(_) | Json::Null), Value::Map(entries)) => {
                 for (key, node) in entries.iter() {
-                    self.merge_into(&mut target[key.as_str()], node);
+                    if node.text_at("$patch") == "delete" {
+                        target.as_object_mut().and_then(|map| map.remove(key.as_str()));
+                    } else {
+                        self.merge_into(&mut target[key.as_str()], node);
+                    }
                 }
             }
             // A variable may stand for a map, whose other keys stay unknown.

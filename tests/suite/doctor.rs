@@ -87,3 +87,51 @@ fn no_credential_is_printed() {
     }
     assert!(!run_on("explain edge -", &manifests).to_string().contains(SECRET));
 }
+
+/// The objects of a case in `ccms.yaml`.
+fn objects_of(case: &Value) -> Value {
+    let edited = |key: &str, object: Value| {
+        case.get(key).cloned().map_or(object.clone(), |patch| object.with(patch))
+    };
+    let image = "registry.k8s.io/provider-os/openstack-cloud-controller-manager:v1.33.0";
+    let container = edited(
+        "container",
+        json!({ "name": "ccm", "image": image, "args": ["--cluster-name=shop"] }),
+    );
+    let template = json!({ "spec": edited("pod", json!({ "containers": [container], "tolerations": [{ "operator": "Exists" }] })) });
+    let named = |kind, name| json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": name, "namespace": "kube-system" } });
+    let api_server = json!({ "name": "kube-apiserver", "image": "kube-apiserver:v1.33.0" });
+    let always = [
+        (
+            "node",
+            stuck_node(0)
+                .with(json!({ "spec": { "taints": null, "providerID": "openstack:///1" } })),
+        ),
+        ("api", pod("kube-apiserver", "").with(json!({ "spec": { "containers": [api_server] } }))),
+        ("dns", named("Pod", "dns").with(json!({ "status": { "phase": "Running" } }))),
+        (
+            "ccm",
+            named("DaemonSet", "ccm")
+                .with(json!({ "spec": { "template": template }, "status": { "numberReady": 1 } })),
+        ),
+    ];
+    let default = json!({ "metadata": { "annotations": { "storageclass.kubernetes.io/is-default-class": "true" } } });
+    let on_request = [
+        ("volume", named("PersistentVolume", "v")),
+        ("drivers", named("CSINode", "n")),
+        ("class", named("StorageClass", "s").with(default)),
+    ];
+    let all =
+        always.into_iter().chain(on_request.into_iter().filter(|(key, _)| case.get(key).is_some()));
+    all.map(|(key, object)| edited(key, object)).filter(|object| !object.is_null()).collect()
+}
+
+#[test]
+fn each_finding_is_raised_where_it_is_due_and_nowhere_else() {
+    let cases: Vec<Value> = serde_saphyr::from_str(&read("tests/data/ccms.yaml")).unwrap();
+    let wrong = cases.iter().filter_map(|case| {
+        let codes = json!(run_on("doctor - -o json", objects_of(case).to_string()).codes());
+        (codes != case["finds"]).then(|| format!("{codes} for {case}\n"))
+    });
+    assert_eq!(String::from_iter(wrong), "");
+}

@@ -1,7 +1,7 @@
 //! Distributions: rows of the table, and what they imply.
 
 use super::*;
-use crate::support::{Scratch, run_on};
+use crate::support::{Scratch, read, run_on};
 
 fn with_plane(kind: &str, spec: Value) -> [Value; 2] {
     [cluster(kind, "AWSCluster"), object(kind, spec)]
@@ -57,4 +57,45 @@ fn a_cluster_is_named_with_its_namespace() {
         explained.starts_with("Cluster a/demo") && !explained.contains("b/demo"),
         "{explained}"
     );
+}
+
+/// The objects of a case in `distributions.yaml`.
+fn objects_of(case: &Value) -> String {
+    let Some(plane) = case["plane"][0].as_str() else {
+        return case["documents"].as_str().unwrap().into();
+    };
+    let kind = |versioned: &'_ str| versioned.split('@').next().unwrap().to_owned();
+    let mut objects =
+        vec![cluster(&kind(plane), "AWSCluster"), object(plane, case["plane"][1].clone())];
+    if let Some(worker) = case["worker"][0].as_str() {
+        let machine = json!({ "clusterName": "c", "version": case["plane"][1]["version"], "bootstrap": { "configRef": reference(&kind(worker)) } });
+        objects.extend([object("Machine", machine), object(worker, case["worker"][1].clone())]);
+    }
+    json!(objects).to_string()
+}
+
+#[test]
+fn each_gives_its_components_the_flags_that_it_really_does() {
+    let cases: Vec<Value> = serde_saphyr::from_str(&read("tests/data/distributions.yaml")).unwrap();
+    let wrong = cases.iter().filter_map(|case| {
+        let target =
+            case["target"].as_str().map(|it| format!("--target-version {it}")).unwrap_or_default();
+        let report = run_on(&format!("check - -o json {target}"), objects_of(case));
+        let components =
+            report.json()["clusters"][0]["components"].as_array().cloned().unwrap_or_default();
+        let describe = |name: &String| {
+            let component = components.iter().find(|it| it["name"] == *name)?;
+            let provider = component["cloudProvider"]
+                .as_str()
+                .unwrap_or(if component["known"] == true { "-" } else { "?" });
+            let fails = report.stdout.contains(&format!("\"{name} will not start at"));
+            Some(format!("{provider}{}", if fails { "!" } else { "" }))
+        };
+        let given = Value::from_iter(
+            case["gives"].as_object().unwrap().keys().map(|name| (name.clone(), describe(name))),
+        );
+        (given != case["gives"] || !report.stderr.is_empty())
+            .then(|| format!("{given} for {case} {}\n", report.stderr))
+    });
+    assert_eq!(String::from_iter(wrong), "");
 }
