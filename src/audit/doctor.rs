@@ -31,7 +31,13 @@ pub fn doctor(documents: &[Document], options: &Options) -> Report {
         else {
             let problem = "there is neither a Node nor a pod of the control plane to judge";
             let location = Location::from(server.cloned().unwrap_or_default());
-            report.errors.push(location.error(Fault::new(FaultKind::Missing, problem)));
+            let is_explained = report
+                .errors
+                .iter()
+                .any(|error| server.is_none_or(|server| error.location.source == *server));
+            report.errors.extend(
+                (!is_explained).then(|| location.error(Fault::new(FaultKind::Missing, problem))),
+            );
             continue;
         };
         let Assessed { row, findings, errors, .. } =

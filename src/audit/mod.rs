@@ -34,11 +34,11 @@ use indexmap::IndexSet;
 
 pub use doctor::doctor;
 pub use options::{Options, Target, TargetError};
-pub use plans::{Planned, Plans};
+pub use plans::Plans;
 pub use report::{Ignore, OwnedFinding, Report, Reported, SCHEMA};
 pub use row::{Answers, Components, Migration, OwnedDecision, Row, Upgrade};
-pub use runbook::{Blocked, FleetRunbook, Moving, Phase};
-pub use subject::Subject;
+pub use runbook::{FleetRunbook, Phase};
+pub use subject::{About, Subject};
 
 use crate::cluster_api::{Cluster, Resolved};
 use crate::kkp::Release;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Audit, SCHEMA, Subject, lacking};
+use super::{About, Audit, SCHEMA, lacking};
 use crate::InputError;
 use crate::kkp::{Plan, Release, engine};
 
@@ -17,32 +17,18 @@ pub struct Plans {
     #[serde(rename = "kkp")]
     pub release: Option<Release>,
     /// The plans, in the order of the input.
-    pub plans: Vec<Planned>,
+    pub plans: Vec<About<Plan>>,
     /// What could not be read or judged.
     pub errors: Vec<InputError>,
 }
 
-/// A cluster and its plan.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Planned {
-    /// The cluster.
-    #[serde(flatten)]
-    pub subject: Arc<Subject>,
-    /// Its plan.
-    #[serde(flatten)]
-    pub plan: Arc<Plan>,
-}
-
 impl Audit<'_> {
-    /// Plans for the KKP clusters that [are called](Subject::is_called) so, or with no names for all.
+    /// Plans for the KKP clusters that [are called](super::Subject::is_called) so, or with no names for all.
     pub fn plans(&self, names: &[String]) -> Plans {
         let mut plans = Vec::new();
         if let Some(kkp) = &self.kkp {
             let all = kkp.by_situation(|situation| Arc::new(engine::plan(&kkp.engine, situation)));
-            plans.extend(
-                all.map(|(member, plan)| Planned { subject: member.subject.clone(), plan }),
-            );
+            plans.extend(all.map(|(member, plan)| About::new(&member.subject, plan)));
         }
         plans.retain(|it| names.is_empty() || names.iter().any(|name| it.subject.is_called(name)));
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Audit, OwnedFinding, Reported, SCHEMA, Subject};
+use super::{About, Audit, OwnedFinding, Reported, SCHEMA};
 use crate::kkp::{Blocker, Itinerary, Leg, Release, Runbook, RunbookError};
 use crate::{InputError, Version};
 
@@ -33,33 +33,9 @@ pub struct Phase {
     /// That release.
     pub release: Version,
     /// The clusters that must move.
-    pub clusters: Vec<Moving>,
+    pub clusters: Vec<About<Leg>>,
     /// The clusters that get no further.
-    pub blockers: Vec<Blocked>,
-}
-
-/// A cluster, and what it does in one phase.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Moving {
-    /// The cluster.
-    #[serde(flatten)]
-    pub subject: Arc<Subject>,
-    /// What it does.
-    #[serde(flatten)]
-    pub leg: Arc<Leg>,
-}
-
-/// A cluster that cannot get past a phase.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Blocked {
-    /// The cluster.
-    #[serde(flatten)]
-    pub subject: Arc<Subject>,
-    /// Why, and the way out.
-    #[serde(flatten)]
-    pub blocker: Arc<Blocker>,
+    pub blockers: Vec<About<Blocker>>,
 }
 
 /// An [`Itinerary`] in parts that many clusters can hold.
@@ -102,14 +78,13 @@ impl Audit<'_> {
         for (member, way) in
             kkp.by_situation(|situation| Arc::new(Shared::from(runbook.itinerary_of(situation))))
         {
-            let subject = || member.subject.clone();
             for (phase, leg) in
                 fleet.phases.iter_mut().zip(&way.legs).filter(|(_, leg)| !leg.steps.is_empty())
             {
-                phase.clusters.push(Moving { subject: subject(), leg: leg.clone() });
+                phase.clusters.push(About::new(&member.subject, leg.clone()));
             }
             if let Some((last, blocker)) = way.legs.len().checked_sub(1).zip(way.blocker.clone()) {
-                fleet.phases[last].blockers.push(Blocked { subject: subject(), blocker });
+                fleet.phases[last].blockers.push(About::new(&member.subject, blocker));
             }
             fleet
                 .findings

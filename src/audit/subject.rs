@@ -1,6 +1,7 @@
 //! The object that an answer or a finding is about.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -23,6 +24,24 @@ pub struct Subject {
     pub display_name: String,
     /// Where it starts.
     pub location: Location,
+}
+
+/// An answer, and the cluster that it is for. It serializes as the keys of both.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct About<T> {
+    /// The cluster.
+    #[serde(flatten)]
+    pub subject: Arc<Subject>,
+    /// Shared by all clusters in the same situation.
+    #[serde(flatten)]
+    pub answer: Arc<T>,
+}
+
+impl<T> About<T> {
+    pub(super) fn new(subject: &Arc<Subject>, answer: Arc<T>) -> Self {
+        Self { subject: subject.clone(), answer }
+    }
 }
 
 impl Subject {

@@ -114,15 +114,15 @@ fn identify(object: Field<'_>) -> Result<Option<(Group, &str)>, Fault> {
     } else if group == Group::Family(Family::Core) && kind == "ConfigMap" {
         return Ok(Some((group, kind)));
     } else if matches!(group, Group::Other | Group::Family(Family::Core)) {
-        let has_group = api_version.contains('.') && !api_version.contains(['{', '$']);
-        let is_core =
-            group != Group::Other || api_version.contains('/') && !api_version.contains(['{', '$']);
-        let is_ours = || {
-            KKP_KINDS.contains(&kind)
-                || kind == "ClusterClass"
-                || !is_core && sources::is_our_kind(kind)
+        let is_plain = !api_version.is_empty() && !api_version.contains(['{', '$']);
+        let needs_group = match KKP_KINDS.contains(&kind) || kind == "ClusterClass" {
+            true => !is_plain || !api_version.contains('.'),
+            false => !is_plain && sources::is_our_kind(kind),
         };
-        if !has_group && is_ours() {
+        // Selectors and references name kinds too.
+        let is_mention = api_version.is_empty()
+            && ["path", "name", "group"].iter().any(|key| !loosely(key).is_empty());
+        if needs_group && !is_mention {
             return Err(object.fault(format_args!("a {kind} needs an `apiVersion` with its group")));
         }
         return Ok(None);

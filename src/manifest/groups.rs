@@ -26,7 +26,13 @@ pub fn names_our_group(text: &str) -> bool {
                 [b'v', b'0'..=b'9', ..] | [b'{' | b'$' | b'%', ..] | []
             );
             let is_key = || {
-                version.trim_start_matches(is_in_name).trim_start_matches('"').starts_with(": v")
+                let value = version
+                    .trim_start_matches(is_in_name)
+                    .trim_start_matches('"')
+                    .strip_prefix(':');
+                value.is_some_and(|value| {
+                    value.trim_start_matches([' ', '"', '\'']).starts_with("v1")
+                })
             };
             is_version
                 && is_our_group(&before[before.trim_end_matches(is_in_name).len()..])

@@ -8,6 +8,8 @@ use crate::components::{Location, Object};
 use crate::tree::{self, Node, Shape};
 
 const CLUSTER_API: &str = "cluster.x-k8s.io";
+/// The groups below it that describe no cluster.
+const TOOLING: [&str; 4] = ["clusterctl.", "operator.", "runtime.", "ipam."];
 const CORE_VERSIONS: [&str; 4] = ["v1alpha3", "v1alpha4", "v1beta1", "v1beta2"];
 pub(super) const WORKER_KINDS: [&str; 4] =
     ["MachineDeployment", "MachinePool", "MachineSet", "Machine"];
@@ -56,7 +58,8 @@ impl Family {
             "" => Some(Self::Core),
             _ => {
                 let prefix = group.strip_suffix(CLUSTER_API)?;
-                (prefix.is_empty() || prefix.ends_with('.')).then_some(Self::ClusterApi)
+                (prefix.is_empty() || prefix.ends_with('.') && !TOOLING.contains(&prefix))
+                    .then_some(Self::ClusterApi)
             }
         }
     }

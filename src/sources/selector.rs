@@ -32,6 +32,23 @@ pub(super) fn is_empty(selector: &Node) -> bool {
         .all(|key| selector.at(key).children().next().is_none())
 }
 
+/// The first label that must have one of some values, all of them known.
+pub(super) fn first_needed(selector: &Node) -> Option<(&str, Vec<&str>)> {
+    let labels = selector
+        .at("matchLabels")
+        .entries()
+        .iter()
+        .map(|(key, value)| (key.as_str(), std::slice::from_ref(value)));
+    let expressions =
+        selector.at("matchExpressions").items().iter().filter(|it| it.text_at("operator") == "In");
+    let mut needed =
+        labels.chain(expressions.map(|it| (it.text_at("key"), it.at("values").items())));
+    needed.find_map(|(key, values)| {
+        let known = values.iter().map(|value| value.text().filter(|text| !is_variable(text)));
+        Some((key, known.collect::<Option<_>>().filter(|_| !is_variable(key))?))
+    })
+}
+
 /// Whether the selector matches, unless that turns on something unknown. An empty one does.
 pub(super) fn matches<'a>(selector: &Node, label: impl Fn(&str) -> Label<'a>) -> Option<bool> {
     let test = |key: &str, operator: &str, values: &[Node]| {

@@ -175,3 +175,36 @@ fn questions_deserialize_and_answers_serialize() {
     assert_eq!(json!(engine.plan(&cluster, site).unwrap())["patch"], migrating());
     assert!(json!(engine.admit(Some(&cluster), &cluster, site)).is_object());
 }
+
+#[test]
+fn a_gate_for_a_provider_that_has_no_ccm_is_a_lint() {
+    let rule = "{ id: ours, providers: [nutanix], answer: true, reason: we have one }";
+    let lint = run_on(
+        "rules lint -",
+        format!(
+            "format: ccm-gates/v1\nplatform: kkp\nextends: built-in\ngates: {{ external-ccm: [{rule}] }}"
+        ),
+    );
+    assert!(lint.status == 1 && lint.stdout.contains("haveCcm"), "{lint}");
+}
+
+#[test]
+fn a_distribution_that_is_declared_as_kubeadms_is_never_a_false_yes() {
+    for (kind, starts) in [("RKE2ControlPlane", json!(false)), ("NewControlPlane", json!(null))] {
+        let row =
+            format!("kinds: {{ {kind}: {{ role: kubeadm-control-plane, version: [version] }} }}");
+        let folder = Scratch::with([
+            (
+                "ours.yaml",
+                format!("format: ccm-gates/v1\nplatform: cluster-api\nextends: built-in\n{row}"),
+            ),
+            (
+                "c.yaml",
+                read("tests/data/situations/distributions/rke2-own-argument.yaml")
+                    .replace("RKE2ControlPlane", kind),
+            ),
+        ]);
+        let report = folder.run("check c.yaml --target-version 1.34 -o json --rules ours.yaml");
+        assert_eq!(report.json()["clusters"][0]["gates"]["starts"]["answer"], starts);
+    }
+}

@@ -15,6 +15,9 @@ fn what_is_not_ours_does_no_harm_but_a_broken_file_of_ours_is_an_error() {
         ("r/cluster.yaml", &*cluster()),
         ("r/values.yaml", ""),
         ("r/other.yaml", "a: {{ b"),
+        ("r/metadata.yaml", "apiVersion: clusterctl.cluster.x-k8s.io/v1alpha3\nreleaseSeries: []"),
+        ("r/fields.yaml", "- { kind: MachineDeployment, path: spec/clusterName }"),
+        ("r/crd/kustomization.yaml", "commonLabels: { cluster.x-k8s.io/v1beta1: 'v1beta1' }"),
         ("r/.git/old.yaml", broken),
         ("r/test/broken.yaml", broken),
     ]);
@@ -22,6 +25,7 @@ fn what_is_not_ours_does_no_harm_but_a_broken_file_of_ours_is_an_error() {
     folder.run("check r/other.yaml").assert_error("not valid YAML");
     for glob in ["test/", "/test", "broken.*", "r/test"] {
         let report = folder.run(&format!("check r -o json --exclude {glob}"));
+        assert_eq!(report.status, 0);
         assert_eq!(
             (&*report.stderr, &report.json()["emptyFiles"]),
             ("", &json!([{ "file": "r/values.yaml" }])),

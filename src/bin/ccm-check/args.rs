@@ -182,7 +182,7 @@ pub struct Query {
     pub provider: String,
 
     /// A fact of any table; with any of these, one that is not given is missing
-    #[arg(long = "fact", value_name = "NAME=VALUE", value_parser = fact)]
+    #[arg(long = "fact", value_name = "NAME=VALUE", num_args = 1.., value_parser = fact)]
     pub facts: Vec<(String, String)>,
 
     /// Also show the rules that were tried

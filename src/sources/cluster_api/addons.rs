@@ -29,7 +29,7 @@ type Bin<'o> = (Reach<'o>, Namespace<'o>, Key<'o>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key<'o> {
-    /// The first label that the selector needs, with its value.
+    /// The first label that the selector needs, with a value that fits.
     Label(&'o str, &'o str),
     /// The same, for a Cluster whose value is a variable.
     AnyValue(&'o str),
@@ -53,12 +53,16 @@ impl<'a, 'o> AddonIndex<'a, 'o> {
         let mut by_config_map = HashMap::default();
         for (id, &object) in index.objects.iter().enumerate() {
             let Some(addon) = Addon::read(rules, index, id, &mut by_config_map) else { continue };
-            let labels = object.root.at("spec.clusterSelector.matchLabels").entries().iter();
-            let mut labels = labels.filter_map(|(key, value)| Some((key.as_str(), value.text()?)));
-            let keys = match labels.find(|(key, value)| !is_variable(key) && !is_variable(value)) {
-                Some((key, value)) => vec![Key::Label(key, value), Key::AnyValue(key), Key::All],
-                None => vec![Key::Other, Key::All],
-            };
+            let mut keys = vec![Key::All];
+            match selector::first_needed(object.root.at("spec.clusterSelector")) {
+                Some((key, values)) => keys.extend(
+                    values
+                        .into_iter()
+                        .map(|value| Key::Label(key, value))
+                        .chain([Key::AnyValue(key)]),
+                ),
+                None => keys.push(Key::Other),
+            }
             // Raw templates all look alike, so each keeps its add-ons to itself.
             let source = &object.location.source;
             for reach in Reach::around(source).take(if raw_templates.contains(source) {

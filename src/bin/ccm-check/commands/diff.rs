@@ -78,7 +78,9 @@ fn write_text(out: &mut impl Write, differences: &[Difference]) -> io::Result<()
         if !providers.is_empty() {
             paragraph(out, "  for ", "      ", &providers)?;
         }
-        for arguments in group.into_iter().filter_map(witness) {
+        // One is enough where a whole gate or provider comes or goes.
+        let shown = if group[0].old.and(group[0].new).is_some() { group.len() } else { 1 };
+        for arguments in group.into_iter().take(shown).filter_map(witness) {
             writeln!(
                 out,
                 "  witness: query {}",

@@ -1,8 +1,9 @@
 //! `explain`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
-use ccm_gates::audit::{Audit, Migration, Options, Report, Row};
+use ccm_gates::audit::{Audit, Migration, Options, OwnedFinding, Report, Row};
 use ccm_gates::manifest::Reader;
 use ccm_gates::{Explanation, Location, Trace, Tried, kkp};
 
@@ -21,10 +22,20 @@ pub fn run(args: &Explain, mut options: Options) -> Result<Status, Failure> {
             format!("no cluster that could be judged has the name or display name `{}`", args.name);
         report.errors.push(problem(&Location::default(), absent));
     }
+    let mut findings = HashMap::<_, Vec<_>>::new();
+    report
+        .findings
+        .iter()
+        .for_each(|it| findings.entry(&it.subject).or_default().push(&*it.finding));
     let status = emit(Status::new(false, &report.errors), |out, palette| {
         found.iter().enumerate().try_for_each(|(index, (row, explanation))| {
             write!(out, "{}", if index == 0 { "" } else { "\n" })?;
-            write(out, palette, &report, row, explanation)
+            write(out, palette, &report, row, explanation)?;
+            findings
+                .get(&row.subject)
+                .into_iter()
+                .flatten()
+                .try_for_each(|finding| write_finding(out, palette, finding))
         })
     });
     output::complain(&report.errors);
@@ -67,14 +78,14 @@ fn write(
         writeln!(out, "{}", heading("Upgrades"))?;
         upgrade_lines(migration).iter().try_for_each(|line| paragraph(out, "  ", "    ", line))?;
     }
-    for reported in report.findings.iter().filter(|it| it.subject == *subject) {
-        let finding = &reported.finding;
-        let title = format!("{}[{}]", finding.severity, inert(&finding.code));
-        writeln!(out, "\n{}", palette.paint(style_of(finding.severity), &title))?;
-        paragraph(out, "  ", "  ", &finding.message)?;
-        paragraph(out, "  remedy: ", "          ", &finding.remedy)?;
-    }
     Ok(())
+}
+
+fn write_finding(out: &mut impl Write, palette: Palette, finding: &OwnedFinding) -> io::Result<()> {
+    let title = format!("{}[{}]", finding.severity, inert(&finding.code));
+    writeln!(out, "\n{}", palette.paint(style_of(finding.severity), &title))?;
+    paragraph(out, "  ", "  ", &finding.message)?;
+    paragraph(out, "  remedy: ", "          ", &finding.remedy)
 }
 
 pub fn write_trace(out: &mut impl Write, Trace { decision, tried, .. }: &Trace) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ccm_gates::audit::{Audit, Options, Planned, Plans};
+use ccm_gates::audit::{About, Audit, Options, Plans};
 use ccm_gates::kkp::{Outcome, Patch, Plan};
 use ccm_gates::manifest::Reader;
 use indexmap::IndexMap;
@@ -16,8 +16,10 @@ use crate::{Failure, Status, input};
 pub fn run(args: &args::Plan, options: &Options) -> Result<Status, Failure> {
     let documents = input::documents(&args.inputs, Reader::Manifests, options)?;
     let plans = Audit::new(documents, options).plans(&args.clusters);
-    let is_stuck =
-        plans.plans.iter().any(|it| matches!(it.plan.outcome, Outcome::Refused | Outcome::Unknown));
+    let is_stuck = plans
+        .plans
+        .iter()
+        .any(|it| matches!(it.answer.outcome, Outcome::Refused | Outcome::Unknown));
     let status = emit(Status::new(is_stuck, &plans.errors), |out, _| match args.output {
         PlainFormat::Table => write_text(out, &plans, !args.clusters.is_empty()),
         PlainFormat::Json => json::write(out, &plans),
@@ -38,7 +40,7 @@ fn write_text(
     incomplete(errors.len()).map_or(Ok(()), |line| writeln!(out, "# {line}"))?;
 
     let mut groups = IndexMap::<&Plan, Vec<_>>::new();
-    for Planned { subject, plan, .. } in plans {
+    for About { subject, answer: plan, .. } in plans {
         groups.entry(plan).or_default().push(subject);
     }
     groups.sort_by_key(|plan, _| plan.outcome);
@@ -66,7 +68,7 @@ fn write_text(
             }
         }
     }
-    let number = |outcome| plans.iter().filter(|it| it.plan.outcome == outcome).count();
+    let number = |outcome| plans.iter().filter(|it| it.answer.outcome == outcome).count();
     let counts = Outcome::ALL.iter().map(|&outcome| format!("{} {outcome}", number(outcome)));
     writeln!(out, "\n# {}: {}", count(plans.len(), "cluster"), join(counts, ", "))
 }

@@ -113,15 +113,22 @@ impl Server<'_> {
         let list =
             |&(resource, kind, scope): &(&str, &str, &[&str])| match self.list(resource, scope) {
                 // kubectl's empty list does not say what there is none of.
-                Ok(none) if none.is_empty() => self
+                Ok(none) if none.is_empty() => Ok(self
                     .reader
-                    .read(self.source(), format!("{{ kind: {kind}List, items: [] }}").as_bytes()),
-                listed => listed.unwrap_or_else(|problem| vec![unreadable(self.source(), problem)]),
+                    .read(self.source(), format!("{{ kind: {kind}List, items: [] }}").as_bytes())),
+                listed => listed,
             };
-        // The first goes alone, so that a login is asked for once.
-        let mut documents = list(&RUNNING[0]);
-        documents.par_extend(RUNNING[1..].par_iter().flat_map_iter(list));
-        documents
+        // The first goes alone, so that a login is asked for once, and a server that is down once.
+        let mut lists = vec![list(&RUNNING[0])];
+        if lists[0].as_ref().err().is_none_or(|problem| is_forbidden(problem)) {
+            lists.par_extend(RUNNING[1..].par_iter().map(list));
+        }
+        lists
+            .into_iter()
+            .flat_map(|list| {
+                list.unwrap_or_else(|problem| vec![unreadable(self.source(), problem)])
+            })
+            .collect()
     }
 
     fn list(&self, resource: &str, scope: &[&str]) -> Result<Vec<Document>, String> {
@@ -192,8 +199,9 @@ fn verdict(ended: &Ended) -> String {
 fn show_prompts(text: &str) {
     let is_log =
         |line: &str| matches!(line.as_bytes(), [b'E' | b'W' | b'I', b'0' | b'1', b'0'..=b'9', ..]);
-    let is_verdict =
-        |line: &str| line.starts_with("error:") || line.starts_with("Error from server");
+    let verdicts =
+        ["error:", "Error from server", "The connection to the server", "Unable to connect"];
+    let is_verdict = |line: &str| verdicts.iter().any(|start| line.starts_with(start));
     for line in text.split_inclusive('\n').filter(|line| !is_log(line) && !is_verdict(line)) {
         let (words, end) = line.split_at(line.trim_end_matches(['\r', '\n']).len());
         // There is nowhere left to report a failure to.

@@ -237,7 +237,7 @@ fn grouped<K: Hash + Eq>(phase: &Phase, key: fn(&Leg) -> &K) -> IndexMap<&K, Vec
     phase
         .clusters
         .iter()
-        .for_each(|moving| legs.entry(key(&moving.leg)).or_default().push(&*moving.subject));
+        .for_each(|moving| legs.entry(key(&moving.answer)).or_default().push(&*moving.subject));
     legs
 }
 
@@ -246,6 +246,6 @@ fn blockers(phase: &Phase) -> IndexMap<&Blocker, Vec<&Subject>> {
     phase
         .blockers
         .iter()
-        .for_each(|blocked| blockers.entry(&*blocked.blocker).or_default().push(&*blocked.subject));
+        .for_each(|blocked| blockers.entry(&*blocked.answer).or_default().push(&*blocked.subject));
     blockers
 }
