@@ -70,16 +70,15 @@ impl Part {
     }
 
     fn read(self, reader: Reader) -> Vec<Document> {
-        let (path, documents) = match self {
-            Self::Named(path) => {
-                (source(&path), read(&path).map(|bytes| reader.read(source(&path), &bytes)))
-            }
-            Self::Found(path, source) => {
-                (source.clone(), read(&path).map(|bytes| reader.read_found(source, &bytes)))
-            }
+        let (path, source, parse): (_, _, fn(_, _, &[u8]) -> _) = match self {
+            Self::Named(path) => (path.clone(), source(&path), Reader::read),
+            Self::Found(path, source) => (path, source, Reader::read_found),
             Self::Read(documents) => return documents,
         };
-        documents.unwrap_or_else(|fault| vec![Document::unreadable(path, fault)])
+        match read(&path) {
+            Ok(bytes) => parse(reader, source, &bytes),
+            Err(fault) => vec![Document::unreadable(source, fault)],
+        }
     }
 }
 

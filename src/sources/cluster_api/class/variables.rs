@@ -36,6 +36,7 @@ impl<'o> Topology<'o> {
 
     /// Equal for two topologies in which the templates see the same data.
     pub(super) fn hash(self, reads: &Reads, version: Option<&Version>, state: &mut impl Hasher) {
+        let version = version.filter(|_| reads.builtin_version);
         (self.cluster.is_some(), version.map(Version::to_string)).hash(state);
         self.given(reads).for_each(|variable| variable.hash(state));
         if reads.builtin_other {
