@@ -170,9 +170,9 @@ impl Kinds {
                 Some(right) => from
                     .view()
                     .faulty(Fault::invalid(format!("a reference's kind is spelled `{right}`"))),
-                None => {
-                    Unknown::because(format_args!("the rules do not know how to read a {kind}"))
-                }
+                None => Unknown::because(format_args!(
+                    "the rules do not know how to read the kind {kind}"
+                )),
             }
         })
     }

@@ -8,8 +8,8 @@ use super::index::Id;
 use super::rules::Rules;
 use super::selector::{self, Label};
 use crate::ccm::Workload;
-use crate::components::{Known, Object, Unknown, View};
-use crate::tree::{Node, Value};
+use crate::components::{Known, Object, PatchNote, Unknown, View};
+use crate::tree::{Field, Node, Value};
 
 /// Each role's key in a pool, and the label that its machines get.
 const ROLES: [(&str, &str); 3] = [
@@ -92,15 +92,22 @@ fn pools(listed: &[Node]) -> Vec<Pool<'_>> {
 /// The object, with the pool's configuration file as its contents. A later key replaces an earlier.
 fn configuration(cluster: &Object, pool: &Pool) -> Known<Object> {
     let (view, mut result) = (cluster.view(), cluster.clone());
-    let entries = |config: Option<View>| -> Known<Vec<_>> {
-        let entries = config
-            .map(|it| it.read(|field| field.entries().map(|_| field.node.entries())))
-            .transpose()?;
-        Ok(entries.unwrap_or_default().to_vec())
+    // Each value notes its own field, which a remedy then names.
+    let entries = |result: &mut Object, config: Option<View>| -> Known<Vec<_>> {
+        let entries = config.map(|it| it.read(Field::entries)).transpose()?.into_iter().flatten();
+        let noted = entries.map(|(key, field)| {
+            let note = PatchNote {
+                name: format!("`{}`", field.path()),
+                location: cluster.location.clone(),
+                unknown: None,
+            };
+            (key.into(), field.node.written_by(result.note_patch(note), None))
+        });
+        Ok(noted.collect())
     };
-    let mut config = entries(view.get("spec.rkeConfig.machineGlobalConfig")?)?;
+    let mut config = entries(&mut result, view.get("spec.rkeConfig.machineGlobalConfig")?)?;
     for entry in view.items_at("spec.rkeConfig.machineSelectorConfig")? {
-        let own = entries(entry.get("config")?)?;
+        let own = entries(&mut result, entry.get("config")?)?;
         match selector::matches(entry.field.node.at("machineLabelSelector"), |key| pool.label(key))
         {
             Some(true) => config.extend(own),

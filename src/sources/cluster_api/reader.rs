@@ -139,7 +139,7 @@ impl<'a, 'o> Reader<'a, 'o> {
         self.cluster.is_managed = found.clone().map(|(Link { reference, .. }, kind, _)| {
             (
                 kind.role == Role::ManagedControlPlane,
-                format!("{} refers to a {}", reference.from, reference.kind),
+                format!("{} refers to the kind {}", reference.from, reference.kind),
             )
         });
 
@@ -324,7 +324,7 @@ impl<'a, 'o> Reader<'a, 'o> {
         };
         self.cluster.provider = kind.and_then(|kind| kind.provider.as_deref());
         let Some(kind) = kind.filter(|kind| !kind.load_balancer.is_empty()) else {
-            return Ok((false, format!("a {} has no such flag", link.reference.kind)));
+            return Ok((false, format!("{} has no such flag", link.reference.kind)));
         };
         let id = self.resolve(link.reference)?;
         match self.patched(kind, id, link.part) {

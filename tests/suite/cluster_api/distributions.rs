@@ -1,7 +1,7 @@
 //! Distributions: rows of the table, and what they imply.
 
 use super::*;
-use crate::support::{Scratch, read, run_on};
+use crate::support::{Scratch, read, run, run_on};
 
 fn with_plane(kind: &str, spec: Value) -> [Value; 2] {
     [cluster(kind, "AWSCluster"), object(kind, spec)]
@@ -52,7 +52,7 @@ fn one_of_our_kinds_without_an_api_version_is_an_error() {
 #[test]
 fn a_cluster_is_named_with_its_namespace() {
     let call = "explain a/demo tests/data/situations/answers/one-of-two-namespaces.yaml";
-    let explained = crate::support::run(call).stdout;
+    let explained = run(call).stdout;
     assert!(
         explained.starts_with("Cluster a/demo") && !explained.contains("b/demo"),
         "{explained}"
@@ -98,4 +98,18 @@ fn each_gives_its_components_the_flags_that_it_really_does() {
             .then(|| format!("{given} for {case} {}\n", report.stderr))
     });
     assert_eq!(String::from_iter(wrong), "");
+}
+
+#[test]
+fn a_remedy_names_the_field_in_the_distributions_terms() {
+    for (name, target, field) in [
+        ("rancher", "1.33", "`spec.rkeConfig.machineSelectorConfig[0].config.kube-apiserver-arg`"),
+        ("rke2-in-tree", "1.27", "`spec.serverConfig.cloudProviderName`"),
+        ("kamaji", "1.33", "`spec.apiServer.extraArgs`"),
+    ] {
+        let report = run(&format!(
+            "check tests/data/situations/distributions/{name}.yaml --target-version {target} -o json"
+        ));
+        assert!(report.column("findings", "remedy")[0].to_string().contains(field), "{report}");
+    }
 }

@@ -1,6 +1,7 @@
 //! Routes and findings, grouped so that each is told once.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use ccm_gates::audit::{Report, Reported, Row, Subject};
 use ccm_gates::kkp::Step;
@@ -15,6 +16,20 @@ pub struct Group<'a> {
     pub title: String,
     pub messages: IndexMap<&'a str, Vec<(&'a Subject, &'a Location)>>,
     pub remedy: &'a str,
+}
+
+/// Their names, or their places where they share a name, as raw templates do.
+pub fn labels<'a>(
+    members: &'a [(&Subject, &Location)],
+) -> impl ExactSizeIterator<Item = String> + 'a {
+    let mut names = HashSet::new();
+    let are_distinct =
+        members.iter().all(|(subject, _)| names.insert((&subject.namespace, &subject.name)));
+    members.iter().map(
+        move |(subject, location)| {
+            if are_distinct { subject.to_string() } else { location.to_string() }
+        },
+    )
 }
 
 /// The clusters that share each route.

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use ccm_gates::InputError;
-use ccm_gates::audit::{Report, Subject};
+use ccm_gates::audit::Report;
 
 use super::grid::Grid;
-use super::groups::{Group, groups, routes};
+use super::groups::{Group, groups, labels, routes};
 use super::sections::sections;
 use super::summary::{incomplete, summary, unchecked};
 use super::text::{inert, join};
@@ -21,7 +21,10 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     for section in sections(report) {
         writeln!(out, "## {}\n", escape(&section.title))?;
         write_grid(out, &section.grid)?;
-        writeln!(out, "\n{}\n", escape(&section.legend))?;
+        writeln!(out)?;
+        if !section.legend.is_empty() {
+            writeln!(out, "{}\n", escape(&section.legend))?;
+        }
     }
     for (route, subjects) in routes(report) {
         writeln!(out, "### route\n\n{}\n", escape(&route))?;
@@ -48,7 +51,7 @@ pub fn write_groups(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
         writeln!(out, "### {}\n", escape(&group.title))?;
         for (message, members) in &group.messages {
             writeln!(out, "{}\n", escape(message))?;
-            write_names(out, members.iter().map(|(subject, _)| *subject))?;
+            write_names(out, labels(members))?;
         }
         if !group.remedy.is_empty() {
             writeln!(out, "**Remedy:** {}\n", escape(group.remedy))?;
@@ -57,9 +60,9 @@ pub fn write_groups(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
     Ok(())
 }
 
-fn write_names<'a>(
+fn write_names(
     out: &mut impl Write,
-    subjects: impl IntoIterator<Item = &'a Subject>,
+    subjects: impl IntoIterator<Item: ToString>,
 ) -> io::Result<()> {
     writeln!(out, "- For: {}\n", escape(&join(subjects, ", ")))
 }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use ccm_gates::audit::{Report, Subject};
 use ccm_gates::{InputError, Location};
 
-use super::groups::{Group, groups, routes};
+use super::groups::{Group, groups, labels, routes};
 use super::sections::sections;
 use super::summary::{incomplete, summary, unchecked};
 use super::text::{BAD, BOLD, DIM, Palette, inert, join, paragraph, style_of};
@@ -83,7 +83,7 @@ pub fn write_groups(out: &mut impl Write, palette: Palette, groups: &[Group]) ->
         for (message, members) in &group.messages {
             paragraph(out, "  ", "  ", message)?;
             if members.len() > MOST_LOCATED {
-                write_names(out, members.iter().map(|(subject, _)| *subject))?;
+                write_names(out, labels(members))?;
             } else {
                 members
                     .iter()
@@ -113,9 +113,9 @@ fn write_located(out: &mut impl Write, subject: &Subject, location: &Location) -
     paragraph(out, "  - ", "    ", format!("{kind}{subject}  {location}").trim_end())
 }
 
-pub fn write_names<'a>(
+pub fn write_names(
     out: &mut impl Write,
-    subjects: impl ExactSizeIterator<Item = &'a Subject>,
+    subjects: impl ExactSizeIterator<Item: ToString>,
 ) -> io::Result<()> {
     let more = subjects.len().saturating_sub(MOST_NAMED);
     let more = (more > 0).then(|| format!("and {more} more (-o json lists them all)"));
@@ -123,6 +123,6 @@ pub fn write_names<'a>(
         out,
         "  - ",
         "    ",
-        &join(subjects.take(MOST_NAMED).map(Subject::to_string).chain(more), ", "),
+        &join(subjects.take(MOST_NAMED).map(|it| it.to_string()).chain(more), ", "),
     )
 }
