@@ -104,7 +104,7 @@ impl History {
     }
 
     /// Every minor that is judged, ascending.
-    pub(super) fn minors(&self) -> impl DoubleEndedIterator<Item = Minor> + Clone + use<> {
+    pub(crate) fn minors(&self) -> impl DoubleEndedIterator<Item = Minor> + Clone + use<> {
         (Self::OLDEST.numbers().1..=self.known.end().numbers().1).map(Minor::kubernetes)
     }
 

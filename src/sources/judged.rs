@@ -6,11 +6,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::cluster::{Cluster, Configuration, Machines};
 use super::contents::Contents;
-use crate::Version;
 use crate::ccm::Workload;
 use crate::components::{
     Component, Distribution, Essence, History, Known, Program, Settings, Versions, judge,
 };
+use crate::{Minor, Version};
 
 #[derive(Default)]
 pub(super) struct Judged {
@@ -58,9 +58,18 @@ impl Judged {
             });
 
             if machines.is_control_plane {
-                let is_on = |setting| contents.written.is_on(distribution, setting, &typical);
-                all.is_stub_on |= is_on("stub") == Some(true);
-                all.has_own_ccm |= is_on("stub") != Some(false) || is_on("bundled") != Some(false);
+                // Where the version is unknown, only what holds at every one is certain.
+                let at = versions.judged().map_or_else(
+                    || Vec::from_iter(history.minors().map(Minor::newest_patch)),
+                    |_| vec![typical],
+                );
+                let is_always = |setting, on| {
+                    at.iter().all(|version| {
+                        contents.written.is_on(distribution, setting, version) == Some(on)
+                    })
+                };
+                all.is_stub_on |= is_always("stub", true);
+                all.has_own_ccm |= !is_always("stub", false) || !is_always("bundled", false);
                 all.has_hosted_control_plane =
                     components.iter().all(|it| it.program != Program::Kubelet);
             }

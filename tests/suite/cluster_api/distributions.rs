@@ -113,3 +113,18 @@ fn a_remedy_names_the_field_in_the_distributions_terms() {
         assert!(report.column("findings", "remedy")[0].to_string().contains(field), "{report}");
     }
 }
+
+#[test]
+fn a_stub_that_turns_on_an_unknown_version_raises_nothing() {
+    let container = json!({ "image": "hetznercloud/hcloud-cloud-controller-manager:v1.35.0" });
+    let pod = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "ccm" }, "spec": { "containers": [container] } });
+    let files = json!([{ "path": "/var/lib/rancher/rke2/agent/pod-manifests/ccm.yaml", "content": pod.to_string() }]);
+    let codes = |version| {
+        let spec = json!({ "version": version, "serverConfig": { "cloudProviderName": "external" }, "files": files });
+        report(&with_plane("RKE2ControlPlane", spec), "")["codes"].clone()
+    };
+    assert_eq!(
+        [codes("v1.35.1"), codes("${VERSION}"), codes("v1.36.1")],
+        [json!([]), json!([]), json!(["two-cloud-controllers"])]
+    );
+}

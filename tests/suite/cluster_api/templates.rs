@@ -7,6 +7,20 @@ use crate::support::Scratch;
 /// Each template, and what it gives for the [`variables`].
 const RENDERED: &[(&str, &str)] = &[
     ("{{ .absent }}", "<no value>"),
+    (r#"{{ .absent.below }} {{ ne .absent "" }} {{ eq .absent "a" }}"#, "<no value> true false"),
+    ("{{ gt .number 0.0 }} {{ eq .number 3.0 }} {{ gt (len .list) 1 }}", "true true true"),
+    (
+        r#"{{ $seen := false }}{{ range $k, $v := .map }}{{ if eq $k "b" }}{{ $seen = true }}{{ end }}{{ end }}{{ $seen }}"#,
+        "true",
+    ),
+    (
+        r#"{{ range $i, $it := .list }}{{ if $i }},{{ end }}{{ $it }}{{ $.off }}{{ else }}none{{ end }}"#,
+        "bfalse,afalse",
+    ),
+    (
+        r#"{{ index .map "b" | default "d" }} {{ index .map "z" | default "d" }} {{ not (empty .text) }}"#,
+        "x d true",
+    ),
     ("{{ if .absent }}a{{ else if .off }}b{{ else }}c{{ end }}", "c"),
     ("{{ .number }} {{ .off }} {{ .list }}", "3 false [b a]"),
     ("{{ range $key, $value := .map }}{{ $key }}={{ $value }},{{ end }}", "a=1,b=x,"),
@@ -106,7 +120,10 @@ fn helm_and_kubectl_give_the_same() {
         let folder = Scratch::with([
             ("Chart.yaml", "{ apiVersion: v2, name: a, version: 1.0.0 }".into()),
             ("values.yaml", object.to_string()),
-            ("templates/a.yaml", format!("a: |-\n  {{{{ with .Values }}}}{template}{{{{ end }}}}")),
+            (
+                "templates/a.yaml",
+                format!("a: |-\n  {{{{ block \"it\" .Values }}}}{template}{{{{ end }}}}"),
+            ),
         ]);
         // Helm hides what Go prints for an absent value.
         let command = match text.contains("<no value>") {
