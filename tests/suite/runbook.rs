@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::json;
 
-use crate::support::objects::{cluster, configuration};
+use crate::support::objects::*;
 use crate::support::{run, run_on, seeded};
 
 const SAMPLE: &str = "runbook tests/data/sample-fleet.yaml --to-kkp 2.31";
@@ -150,4 +150,16 @@ fn an_undocumented_switch_is_a_command_only_when_its_cluster_is_named() {
     assert_eq!(commands(""), ["b7tqz3lm5c", "c9wv6hd2rn"]);
     assert_eq!(commands("--cluster blog"), ["f5gn7xb3jq"]);
     run("plan tests/data/sample-fleet.yaml --cluster nobody").assert_error("`nobody`");
+}
+
+#[test]
+fn without_a_guard_it_switches_where_it_can_and_says_where_it_cannot() {
+    let runbook = |datacenter| {
+        let in_tree = cluster("openstack", "1.28.2").with(in_datacenter(datacenter));
+        let objects = json!([in_tree, seed(), incompatibilities(&["aws 1.1 always CREATE"])]);
+        let runbook = run_on("runbook - --to-kkp 2.27 -o json", objects.to_string());
+        (runbook.json()["phases"][0]["clusters"][0]["steps"][0]["action"].clone(), runbook.codes())
+    };
+    assert_eq!(runbook("openstack"), (json!("enable-external-ccm"), vec![]));
+    assert_eq!(runbook("otc"), (json!("upgrade"), vec![json!("will-not-run")]));
 }

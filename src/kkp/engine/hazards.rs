@@ -11,12 +11,14 @@ pub(super) struct Stage<'a> {
     version: &'a Version,
     is_external: bool,
     is_csi_migrated: bool,
+    /// The cluster as it stands has findings of its own, which a stage need not repeat.
+    is_start_told: bool,
 }
 
 topic!(Stage<'_> as "stage", sees_gates: true, |it| {
     externalCloudProvider: Flag => it.is_external,
     inTreeRemoved: Flag => is_removed(it.engine, it.start, it.version),
-    inTreeRemovedAtStart: Flag => is_removed(it.engine, it.start, it.start.version),
+    inTreeRemovedAtStart: Flag => it.is_start_told && is_removed(it.engine, it.start, it.start.version),
     ccmImage: Flag => it.has_ccm_image(),
     csiMigrated: Flag => it.is_csi_migrated,
     kkpVersion: Version => it.engine.release.as_of(),
@@ -47,7 +49,14 @@ pub(super) fn at_present<'e>(
     is_external: bool,
 ) -> Vec<Finding<'e>> {
     let is_csi_migrated = start.annotations.csi && start.has_migrated;
-    let stage = Stage { engine, start, version: start.version, is_external, is_csi_migrated };
+    let stage = Stage {
+        engine,
+        start,
+        version: start.version,
+        is_external,
+        is_csi_migrated,
+        is_start_told: true,
+    };
     engine.evaluator(start.provider as usize).findings(&start.facts, &stage)
 }
 
@@ -57,10 +66,11 @@ pub(super) fn after_step<'e>(
     start: &Situation,
     version: &Version,
     [was_external, is_external]: [bool; 2],
+    is_start_told: bool,
 ) -> Vec<Finding<'e>> {
     let has_migrated = is_external && !was_external && engine.rules.migrates(start.provider);
     let is_csi_migrated = has_migrated || is_external && start.annotations.csi;
-    let stage = Stage { engine, start, version, is_external, is_csi_migrated };
+    let stage = Stage { engine, start, version, is_external, is_csi_migrated, is_start_told };
     engine.evaluator(start.provider as usize).findings(&start.facts.at(version), &stage)
 }
 

@@ -58,7 +58,7 @@ pub(super) fn route<'e>(
         is_external,
         target: Some(target),
         may_switch: false,
-        avoids_hazards: false,
+        is_runbook: false,
     };
     let mut way = search.run();
     if way.stuck_at.is_some() && !is_external {

@@ -139,7 +139,7 @@ impl Runbook {
             is_external: cluster.features.is_external(),
             target: self.target.as_ref(),
             may_switch: true,
-            avoids_hazards: true,
+            is_runbook: true,
         };
         let (way, mut findings) = (search.run(), Vec::new());
         let steps = search.steps(&way, &mut findings).into_iter();

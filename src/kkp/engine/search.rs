@@ -97,7 +97,9 @@ pub(super) struct Search<'a, 'e> {
     /// What the last phase must reach.
     pub target: Option<&'a Version>,
     pub may_switch: bool,
-    pub avoids_hazards: bool,
+    /// A runbook avoids hazards, where a route is KKP's own. It also stands alone, with no findings
+    /// about the cluster as it is.
+    pub is_runbook: bool,
 }
 
 impl<'a, 'e: 'a> Search<'a, 'e> {
@@ -155,7 +157,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
 
     fn cost_after(self, mut cost: Cost, from: State, to: State) -> Cost {
         if from.phase == to.phase {
-            cost.hazards += usize::from(self.avoids_hazards && !self.hazards(to).is_empty());
+            cost.hazards += usize::from(self.is_runbook && !self.hazards(to).is_empty());
             cost.steps += if from.is_external == to.is_external { 1 } else { 2 };
             cost.in_tree_upgrades += usize::from(!to.is_external);
         }
@@ -168,6 +170,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
             self.cluster,
             version,
             [self.is_external, is_external],
+            !self.is_runbook,
         )
     }
 

@@ -30,6 +30,15 @@ const RUNNING: [(&str, &str, &[&str]); 8] = [
     ("csidrivers.storage.k8s.io", "CSIDriver", &[]),
 ];
 
+/// A call mostly waits for the server, so more run at once than there are cores.
+fn side_by_side<T: Send, U: Send>(calls: Vec<T>, call: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    let all = || calls.into_par_iter().with_max_len(1).map(call).collect();
+    match rayon::ThreadPoolBuilder::new().num_threads(8).build() {
+        Ok(pool) => pool.install(all),
+        Err(_) => all(),
+    }
+}
+
 struct Server<'a> {
     context: &'a str,
     timeout: Duration,
@@ -77,7 +86,7 @@ impl Server<'_> {
             }
             listed => listed.unwrap_or_else(|problem| vec![unreadable(self.source(), problem)]),
         };
-        let mut documents: Vec<_> = wanted.into_par_iter().flat_map_iter(list).collect();
+        let mut documents = Vec::from_iter(side_by_side(wanted, list).into_iter().flatten());
         documents.extend(self.config_maps(&documents));
         documents.extend(problem.map(|problem| unreadable(self.source(), problem)));
         documents
@@ -106,7 +115,7 @@ impl Server<'_> {
             }
             Err(problem) => vec![unreadable(self.source(), problem)],
         };
-        Vec::from_iter(named).into_par_iter().flat_map_iter(get).collect()
+        side_by_side(named.into_iter().collect(), get).into_iter().flatten().collect()
     }
 
     fn running(&self) -> Vec<Document> {
@@ -121,7 +130,7 @@ impl Server<'_> {
         // The first goes alone, so that a login is asked for once, and a server that is down once.
         let mut lists = vec![list(&RUNNING[0])];
         if lists[0].as_ref().err().is_none_or(|problem| is_forbidden(problem)) {
-            lists.par_extend(RUNNING[1..].par_iter().map(list));
+            lists.extend(side_by_side(RUNNING[1..].iter().collect(), list));
         }
         lists
             .into_iter()
