@@ -2,7 +2,6 @@
 
 use once_cell::sync::Lazy;
 
-use super::rules::Rules;
 use crate::Fault;
 use crate::components::{Location, Object};
 use crate::tree::{self, Node, Shape};
@@ -80,15 +79,6 @@ pub(super) fn core_kinds() -> impl Iterator<Item = &'static str> {
     ["Cluster", "ClusterClass"].into_iter().chain(WORKER_KINDS)
 }
 
-/// Whether a document of this kind is surely meant for us, whatever its `apiVersion`.
-pub(crate) fn is_our_kind(kind: &str) -> bool {
-    let is_listed = || {
-        core_kinds().chain(ADDON_KINDS).any(|it| it == kind)
-            || Rules::built_in().kinds.names().any(|it| it == kind)
-    };
-    KUBEADM_KINDS.contains(&kind) || !kind.is_empty() && is_listed()
-}
-
 /// Refuses what is nearly a kind that we read, since skipping it would hide an object.
 pub(crate) fn read_object(root: &Node, location: Location) -> Result<Object, Fault> {
     let (object, field) = (Object::read(root, location)?, root.field());
@@ -110,11 +100,6 @@ pub(crate) fn read_object(root: &Node, location: Location) -> Result<Object, Fau
 impl Object {
     pub(crate) fn family(&self) -> Option<Family> {
         Family::of(self.group_and_version().0)
-    }
-
-    /// Whether it is worth compiling the rules for.
-    pub(crate) fn may_describe_a_cluster(&self) -> bool {
-        self.family().is_some_and(Family::is_ours) || super::kubeadm::is_config_map(self)
     }
 
     pub(super) fn is(&self, family: Family, kind: &str) -> bool {

@@ -28,4 +28,5 @@ pub use resolve::Resolved;
 pub use rules::Rules;
 
 pub(crate) use assessment::Unchecked;
-pub(crate) use groups::{Family, SHAPE, is_our_kind, read_object};
+pub(crate) use groups::{Family, SHAPE, read_object};
+pub(crate) use resolve::is_our_kind;

@@ -53,3 +53,19 @@ pub(super) fn resolve<'o>(
 fn is_ranchers(object: &Object) -> bool {
     object.is(Family::Rancher, "Cluster") && rancher::is_provisioned(object)
 }
+
+/// Whether a document of this kind is surely meant for us, whatever its `apiVersion`.
+pub(crate) fn is_our_kind(kind: &str) -> bool {
+    let is_listed = || {
+        core_kinds().chain(ADDON_KINDS).any(|it| it == kind)
+            || Rules::built_in().kinds.names().any(|it| it == kind)
+    };
+    KUBEADM_KINDS.contains(&kind) || !kind.is_empty() && is_listed()
+}
+
+impl Object {
+    /// Whether it is worth compiling the rules for.
+    pub(crate) fn may_describe_a_cluster(&self) -> bool {
+        self.family().is_some_and(Family::is_ours) || kubeadm::is_config_map(self)
+    }
+}
