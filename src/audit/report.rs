@@ -100,12 +100,12 @@ impl Report {
         self.ignored += before - self.findings.len();
     }
 
-    /// How many clusters have this verdict on the target, or an unknown one.
-    pub fn count_verdict(&self, verdict: Option<Verdict>) -> usize {
+    /// How many clusters have this verdict on the target.
+    fn count_verdict(&self, verdict: Verdict) -> usize {
         self.clusters
             .iter()
             .filter_map(|row| row.answers.upgrade())
-            .filter(|it| it.verdict == verdict)
+            .filter(|it| it.verdict == Some(verdict))
             .count()
     }
 }
@@ -118,7 +118,7 @@ impl Serialize for Report {
             ("ignored", self.ignored),
         ];
         let verdicts = Verdict::ALL.iter().filter(|_| self.target.is_some());
-        let verdicts = verdicts.map(|&verdict| (verdict.name(), self.count_verdict(Some(verdict))));
+        let verdicts = verdicts.map(|&verdict| (verdict.name(), self.count_verdict(verdict)));
         let mut report = serializer.serialize_struct("Report", 8)?;
         report.serialize_field("schema", &SCHEMA)?;
         report.serialize_field("kkp", &self.release)?;

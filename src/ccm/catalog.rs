@@ -155,17 +155,6 @@ fn required<const N: usize>(row: Field, keys: [&str; N]) -> Result<[String; N], 
     Ok(texts.map(Result::unwrap_or_default))
 }
 
-/// A mapping whose keys are versions.
-fn by_version<K, V>(row: Field, path: &str) -> Result<Vec<(K, V)>, Faults>
-where
-    K: std::str::FromStr<Err: std::fmt::Display>,
-    V: std::str::FromStr<Err: std::fmt::Display>,
-{
-    row.each_entry_at(path, "version", |key, value| {
-        Ok::<_, Fault>((key.parse().map_err(|error| value.fault(error))?, value.parse()?))
-    })
-}
-
 impl Entry {
     fn read(row: Field) -> Result<Self, Faults> {
         row.only(&[
@@ -183,14 +172,14 @@ impl Entry {
             Ok::<_, Faults>(Tags {
                 scheme: tags.require("scheme")?.parse()?,
                 from: tags.parse_at("from")?,
-                earlier: by_version(tags, "earlier")?,
+                earlier: tags.pairs_at("earlier", "version")?,
                 may_be_older: tags.flag_at("mayBeOlder")? == Some(true),
             })
         };
         let chart = |chart: Field| {
             chart.only(&["name", "versions", "sharesMinor"])?;
             let (name, versions) =
-                (chart.require("name")?.parse()?, by_version(chart, "versions")?);
+                (chart.require("name")?.parse()?, chart.pairs_at("versions", "version")?);
             Ok::<_, Faults>(Chart { name, versions, shares_minor: chart.parse_at("sharesMinor")? })
         };
         let broken = |broken: Field| {

@@ -12,7 +12,7 @@ use super::setting::{SettingField, Settings};
 use super::syntax::{Collector, Syntax};
 use crate::tree::Field;
 use crate::tree::patch::is_position;
-use crate::{Fault, Faults, Version};
+use crate::{Fault, Faults, UnknownName, Version};
 
 /// Its paths are below the block that it is read from.
 #[derive(Clone, Debug, Default)]
@@ -164,8 +164,7 @@ impl Layout {
 impl Component {
     /// `row` is a path, a list of them, or a map with `lists` and `onlyIf`.
     fn read(name: &str, row: Field, syntax: Syntax) -> Result<Self, Faults> {
-        let program =
-            name.split('/').next().unwrap_or_default().parse().map_err(|it| row.fault(it))?;
+        let program = program_of(name).map_err(|it| row.fault(it))?;
         let (lists, only_if) = match row.exact("lists") {
             Some(lists) => {
                 (row.only(&["lists", "onlyIf"]).map(|()| lists)?, row.parse_at("onlyIf")?)
@@ -264,10 +263,15 @@ impl Written {
     }
 }
 
+/// A component's name is that of its program, up to any `/`.
+fn program_of(name: &str) -> Result<Program, UnknownName> {
+    name.split('/').next().unwrap_or_default().parse()
+}
+
 impl Slot {
     /// `name` begins with that of a program.
     pub fn new(name: &str, arguments: Known<Arguments>, place: Place) -> Result<Self, Fault> {
-        let program = name.split('/').next().unwrap_or_default().parse().map_err(Fault::invalid)?;
+        let program = program_of(name).map_err(Fault::invalid)?;
         Ok(Self { name: name.into(), program, arguments, doubt: None, place: place.into() })
     }
 }

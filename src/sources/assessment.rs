@@ -75,7 +75,6 @@ pub(super) struct ClusterTopic<'a> {
     judged: &'a Judged,
     target: Option<&'a Version>,
     newest_known: Minor,
-    has_ccm: bool,
 }
 
 topic!(ClusterTopic<'_> as "cluster", sees_gates: true, |it| {
@@ -84,7 +83,7 @@ topic!(ClusterTopic<'_> as "cluster", sees_gates: true, |it| {
     kubeletExternal: Flag => it.kubelets().any(|kubelet| kubelet.is_external() == Some(true)),
     kubeletsNotExternal: Flag => it.has_only_kubelets_that_are_not_external(),
     managerExternal: Flag => it.has_external_manager(),
-    ccmSeen: Flag => it.has_ccm,
+    ccmSeen: Flag => it.ccms().next().is_some(),
     ownCcm: Flag => it.judged.has_own_ccm,
     addonIdle: Flag => it.cluster.addons.idle.is_some(),
     addonsHidden: Flag => it.cluster.addons.are_hidden,
@@ -101,7 +100,21 @@ topic!(ClusterTopic<'_> as "cluster", sees_gates: true, |it| {
     newestKnown => it.newest_known,
 });
 
-impl ClusterTopic<'_> {
+impl<'a> ClusterTopic<'a> {
+    fn new(
+        rules: &Rules,
+        cluster: &'a Cluster,
+        judged: &'a Judged,
+        target: Option<&'a Version>,
+    ) -> Self {
+        Self { cluster, judged, target, newest_known: *rules.history.known().end() }
+    }
+
+    /// Those of its add-ons, then those on its machines.
+    fn ccms(&self) -> impl Iterator<Item = &Workload> {
+        self.cluster.addons.ccms.iter().map(|ccm| &**ccm).chain(self.judged.ccms())
+    }
+
     fn kubelets(&self) -> impl Iterator<Item = &Component> {
         self.judged.own_components().filter(|component| component.program == Program::Kubelet)
     }
@@ -215,10 +228,7 @@ pub(super) fn assess<'r>(
     seen: Option<Seen>,
 ) -> Assessment<'r> {
     let judged = Judged::new(&rules.history, cluster, target);
-    let ccms = Vec::from_iter(cluster.addons.ccms.iter().map(|ccm| &**ccm).chain(judged.ccms()));
-    let newest_known = *rules.history.known().end();
-    let topic =
-        ClusterTopic { cluster, judged: &judged, target, newest_known, has_ccm: !ccms.is_empty() };
+    let topic = ClusterTopic::new(rules, cluster, &judged, target);
     let (evaluator, facts) = (rules.evaluator(cluster.provider), topic.gate_facts());
 
     let mut findings = Vec::new();
@@ -246,7 +256,7 @@ pub(super) fn assess<'r>(
             && has_kubeadm(false).all(|is_kubeadm| is_kubeadm),
     };
     let mut reported = IndexSet::new();
-    for &workload in &ccms {
+    for workload in topic.ccms() {
         let Workload { ccm: Ccm { provider, location, .. }, .. } = workload;
         let found = rules
             .evaluator(Some(provider))
@@ -273,9 +283,10 @@ pub(super) fn assess<'r>(
     );
     let errors: IndexSet<_> =
         cluster.errors.iter().cloned().chain(unknowns.filter_map(Unknown::error)).collect();
+    let ccm = topic.ccms().next().map(|workload| workload.ccm.clone());
     Assessment {
         gates: evaluator.decide_all(&facts),
-        ccm: ccms.first().map(|workload| workload.ccm.clone()),
+        ccm,
         has_own_ccm: judged.has_own_ccm || surroundings.is_stub_on,
         findings,
         errors: errors.into_iter().collect(),
@@ -289,9 +300,8 @@ pub(super) fn explain<'r>(
     target: Option<&Version>,
 ) -> Explanation<'r> {
     let judged = Judged::new(&rules.history, cluster, target);
-    let newest_known = *rules.history.known().end();
-    let facts = ClusterTopic { cluster, judged: &judged, target, newest_known, has_ccm: false }
-        .gate_facts();
+    let topic = ClusterTopic::new(rules, cluster, &judged, target);
+    let facts = topic.gate_facts();
     let flag = |fact, known: &SourcedFlag| match known {
         Ok((flag, source)) => SourcedFact::new(fact, Some(flag), source),
         Err(why) => SourcedFact::new(fact, None::<bool>, why.reason()),
@@ -317,16 +327,14 @@ pub(super) fn explain<'r>(
         ));
     }
     sourced.extend(judged.components.iter().map(Component::explain));
-    sourced.extend(cluster.addons.ccms.iter().map(|ccm| &**ccm).chain(judged.ccms()).map(
-        |Workload { ccm, name, .. }| {
-            let version = ccm.version.as_deref().unwrap_or("of an unknown version");
-            SourcedFact::new(
-                "ccm",
-                Some(format!("{} {version}", ccm.provider)),
-                format!("{name} at {}", ccm.location),
-            )
-        },
-    ));
+    sourced.extend(topic.ccms().map(|Workload { ccm, name, .. }| {
+        let version = ccm.version.as_deref().unwrap_or("of an unknown version");
+        SourcedFact::new(
+            "ccm",
+            Some(format!("{} {version}", ccm.provider)),
+            format!("{name} at {}", ccm.location),
+        )
+    }));
     sourced.push(SourcedFact::new(
         "componentFails",
         facts.component_fails,

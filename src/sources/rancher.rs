@@ -52,10 +52,7 @@ pub(super) fn cluster<'o>(rules: &'o Rules, object: &'o Object, position: Id) ->
         if object.root.text_at("spec.kubernetesVersion").contains("k3s") { "k3s" } else { "rke2" };
     for pool in pools(listed) {
         let is_server = pool.roles[0];
-        let kind = rules.configuration(&format!(
-            "{distribution}/{}",
-            if is_server { "server" } else { "agent" }
-        ));
+        let kind = rules.node_configuration(distribution, is_server);
         let machines = match configuration(object, &pool) {
             Ok(config) => {
                 Machines::configured(rules.knowledge(), kind, &config, Some(pool.name), is_server)

@@ -136,6 +136,12 @@ impl Rules {
             .ok_or_else(|| Unknown::because(format_args!("the rules lack `{name}`")))
     }
 
+    /// The layout of the configuration of a k3s or RKE2 node.
+    pub(super) fn node_configuration(&self, distribution: &str, is_server: bool) -> Known<&Kind> {
+        let role = if is_server { "server" } else { "agent" };
+        self.configuration(&format!("{distribution}/{role}"))
+    }
+
     pub(super) fn evaluator(&self, provider: Option<&str>) -> Evaluator<'_> {
         let place = provider.and_then(|name| self.table.schema.provider(name));
         place.map_or_else(|| self.table.without_provider(), |place| self.table.evaluator(place))

@@ -263,6 +263,18 @@ impl<'a> Field<'a> {
         }))
     }
 
+    /// The mapping at `path`, with its keys and its values parsed.
+    pub fn pairs_at<K, V, C>(self, path: &str, what: &str) -> Result<C, Faults>
+    where
+        K: FromStr<Err: Display>,
+        V: FromStr<Err: Display>,
+        C: FromIterator<(K, V)>,
+    {
+        self.each_entry_at(path, what, |key, value| {
+            Ok::<_, Fault>((key.parse().map_err(|error| value.fault(error))?, value.parse()?))
+        })
+    }
+
     /// The texts at `path`: a list, a single one, or none.
     #[cfg(feature = "audit")]
     pub fn texts_at(self, path: &str) -> Result<Vec<String>, Faults> {

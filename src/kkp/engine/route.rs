@@ -51,7 +51,7 @@ pub(super) fn route<'e>(
     target: &Version,
     hazards: &mut Vec<Finding<'e>>,
 ) -> Route {
-    let phases = &[Phase { engine, stops: engine.lists.stops.get_or_init(|| stops(engine, &[])) }];
+    let phases = &[Phase { engine, stops: own_stops(engine) }];
     let search = Search {
         phases,
         cluster,
@@ -90,10 +90,15 @@ fn out_of_reach(engine: &Engine, version: &Version, target: &Version) -> Blocker
     Blocker { cause, way_out }
 }
 
+/// The stops when no later release matters, which are worked out once.
+fn own_stops(engine: &Engine) -> &[Version] {
+    engine.lists.stops.get_or_init(|| stops(engine, &[]))
+}
+
 /// What forbids the next update, unless there is none.
 pub(super) fn blocker(engine: &Engine, cluster: &Situation, furthest: State) -> Option<Blocker> {
     let (version, reach) = (furthest.version, engine.lists.reach(furthest.version));
-    let stops = engine.lists.stops.get_or_init(|| stops(engine, &[]));
+    let stops = own_stops(engine);
     let next = stops.iter().rfind(|&next| next > version && reach.contains(next))?;
     let ccm_at = |version| engine.gate(Gate::ExternalCcm, &cluster.facts.at(version));
     let by_gate = |cause: String, gate: Decision| Blocker {

@@ -156,10 +156,7 @@ impl Rules {
         let lists = faults.keep(read_lists(root, base));
 
         let mut in_tree_removed = built_in.map(|it| it.in_tree_removed.clone()).unwrap_or_default();
-        let own = root.each_entry_at("inTreeRemoved", "provider", |provider, minor| {
-            let provider: Provider = provider.parse().map_err(|error| minor.fault(error))?;
-            minor.parse().map(|minor| (provider, minor))
-        });
+        let own = root.pairs_at("inTreeRemoved", "provider");
         in_tree_removed.append(&mut faults.keep(own).unwrap_or_default());
         faults.or(table.zip(lists).map(|(table, lists)| Self { table, lists, in_tree_removed }))
     }

@@ -149,10 +149,7 @@ impl Known {
             let patch: Version = patch.parse().map_err(|error| list.fault(error))?;
             list.each_at("", |version| version.parse().map(|version| (patch.clone(), version)))
         })?;
-        let ccm_images = release.each_entry_at("ccmImages", "provider", |provider, range| {
-            let provider = provider.parse().map_err(|error| range.fault(error))?;
-            range.parse().map(|range| (provider, range))
-        })?;
+        let ccm_images = release.pairs_at("ccmImages", "provider")?;
         Ok(Self {
             newest: release.require("asOf")?.parse()?,
             node_updates_are_automatic: release.require(AUTOMATIC)?.flag()?,

@@ -143,11 +143,7 @@ impl NodeArguments {
 
     /// `node` stands for the Node, with its name and its location.
     pub fn machines<'o>(&self, rules: &'o Rules, node: &Object) -> Machines<'o> {
-        let kind = rules.configuration(&format!(
-            "{}/{}",
-            self.distribution,
-            if self.is_server { "server" } else { "agent" }
-        ));
+        let kind = rules.node_configuration(self.distribution, self.is_server);
         Machines::configured(
             rules.knowledge(),
             kind,

@@ -18,7 +18,7 @@ pub fn show(platform: &str, own: Option<&[u8]>) -> Result<Status, Failure> {
         .find(|(name, _)| *name == platform)
         .map(|(_, text)| text.as_bytes());
     let text = encoding_rs::UTF_8.decode(own.or(built_in).unwrap_or_default()).0;
-    emit(Status::Fine, |out, _| out.write_all(text.as_bytes()))
+    super::print(text.as_bytes())
 }
 
 pub fn lint(files: &[PathBuf], options: &Options) -> Result<Status, Failure> {

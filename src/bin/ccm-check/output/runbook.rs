@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::io::{self, Write};
 
-use ccm_gates::audit::{FleetRunbook, Phase, Subject};
+use ccm_gates::audit::{About, FleetRunbook, Phase, Subject};
 use ccm_gates::kkp::{Blocker, Leg, Step};
 use indexmap::IndexMap;
 
@@ -23,7 +23,7 @@ pub fn write_table(
 ) -> io::Result<()> {
     outcome(runbook).iter().try_for_each(|line| paragraph(out, "", "", line))?;
     for (index, phase) in runbook.phases.iter().enumerate() {
-        for (blocker, subjects) in blockers(phase) {
+        for (blocker, subjects) in grouped(&phase.blockers, |blocker| blocker) {
             writeln!(
                 out,
                 "\n{}",
@@ -38,7 +38,7 @@ pub fn write_table(
     terminal::write_groups(out, palette, &groups(&runbook.findings, &[]))?;
     for (index, phase) in runbook.phases.iter().enumerate() {
         writeln!(out, "{}", palette.paint(BOLD, &title(index, phase)))?;
-        for (steps, subjects) in grouped(phase, |leg| &leg.steps) {
+        for (steps, subjects) in grouped(&phase.clusters, |leg| &leg.steps) {
             paragraph(out, "  ", "  ", &describe_route(steps))?;
             terminal::write_names(out, subjects.into_iter())?;
         }
@@ -62,7 +62,9 @@ pub fn write_markdown(out: &mut impl Write, runbook: &FleetRunbook) -> io::Resul
     outcome(runbook).iter().try_for_each(|line| writeln!(out, "{}\n", escape(line)))?;
     markdown::write_errors(out, &runbook.errors)?;
     for (index, phase) in runbook.phases.iter().enumerate() {
-        for (Blocker { cause, way_out, .. }, subjects) in blockers(phase) {
+        for (Blocker { cause, way_out, .. }, subjects) in
+            grouped(&phase.blockers, |blocker| blocker)
+        {
             let (names, goal) = (join(subjects, ", "), goal_after(runbook, index));
             writeln!(
                 out,
@@ -80,7 +82,7 @@ pub fn write_markdown(out: &mut impl Write, runbook: &FleetRunbook) -> io::Resul
         if phase.clusters.is_empty() {
             writeln!(out, "No cluster has to move.\n")?;
         }
-        for (leg, subjects) in grouped(phase, |leg| leg) {
+        for (leg, subjects) in grouped(&phase.clusters, |leg| leg) {
             writeln!(out, "### {}\n", escape(&join(&subjects, ", ")))?;
             leg.steps
                 .iter()
@@ -232,20 +234,14 @@ fn kkp_upgrade(runbook: &FleetRunbook, index: usize) -> Vec<String> {
     stop.into_iter().chain(lists).chain([upgrade]).collect()
 }
 
-fn grouped<K: Hash + Eq>(phase: &Phase, key: fn(&Leg) -> &K) -> IndexMap<&K, Vec<&Subject>> {
-    let mut legs = IndexMap::<_, Vec<_>>::new();
-    phase
-        .clusters
-        .iter()
-        .for_each(|moving| legs.entry(key(&moving.answer)).or_default().push(&*moving.subject));
-    legs
-}
-
-fn blockers(phase: &Phase) -> IndexMap<&Blocker, Vec<&Subject>> {
-    let mut blockers = IndexMap::<_, Vec<_>>::new();
-    phase
-        .blockers
-        .iter()
-        .for_each(|blocked| blockers.entry(&*blocked.answer).or_default().push(&*blocked.subject));
-    blockers
+/// The clusters, by a `key` of their answers.
+fn grouped<T, K: Hash + Eq>(
+    answers: &[About<T>],
+    key: fn(&T) -> &K,
+) -> IndexMap<&K, Vec<&Subject>> {
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for About { subject, answer, .. } in answers {
+        groups.entry(key(answer)).or_default().push(&**subject);
+    }
+    groups
 }

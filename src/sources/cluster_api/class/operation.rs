@@ -41,6 +41,10 @@ pub(super) fn select<'o>(
     part: Part<'o>,
     template: &Object,
 ) -> Known<Vec<Selected<'o>>> {
+    // The server serves the template at the API version of the class's reference.
+    let fetched_as =
+        class.reference(part).map(|it| it.api_version).ok().filter(|it| it.contains('/'));
+    let served_as = (template.kind.as_str(), fetched_as.unwrap_or(&template.api_version));
     let mut selected = Vec::new();
     for patch in class.object.view().items_at("spec.patches")? {
         if patch.get("external")?.is_some() {
@@ -50,7 +54,7 @@ pub(super) fn select<'o>(
             )));
         }
         for definition in patch.items_at("definitions")? {
-            if is_selected(class, definition, part, template)? {
+            if is_selected(definition, part, served_as)? {
                 selected.extend(
                     definition
                         .items_at("jsonPatches")?
@@ -63,19 +67,11 @@ pub(super) fn select<'o>(
     Ok(selected)
 }
 
-fn is_selected<'o>(
-    class: &Class<'o>,
-    definition: View,
-    part: Part<'o>,
-    template: &Object,
-) -> Known<bool> {
+fn is_selected(definition: View, part: Part, (own_kind, own_version): (&str, &str)) -> Known<bool> {
     let Some(selector) = definition.get("selector")? else { return Ok(false) };
     let (kind, api_version) = (selector.name_at("kind")?, selector.name_at("apiVersion")?);
-    // The server serves the template at the API version of the class's reference.
-    let fetched_as =
-        class.reference(part).map(|it| it.api_version).ok().filter(|it| it.contains('/'));
-    let is_of_type = (kind == template.kind || is_variable(kind))
-        && (api_version == fetched_as.unwrap_or(&template.api_version) || is_variable(api_version));
+    let is_of_type = (kind == own_kind || is_variable(kind))
+        && (api_version == own_version || is_variable(api_version));
     let Some(resources) = selector.get("matchResources")?.filter(|_| is_of_type) else {
         return Ok(false);
     };
