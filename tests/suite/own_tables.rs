@@ -208,3 +208,21 @@ fn a_distribution_that_is_declared_as_kubeadms_is_never_a_false_yes() {
         assert_eq!(report.json()["clusters"][0]["gates"]["starts"]["answer"], starts);
     }
 }
+
+#[test]
+fn the_five_tables_of_the_second_release_load_and_lint_clean() {
+    let files = ["kkp", "kkp-releases", "cluster-api", "kubernetes", "ccm"]
+        .map(|name| format!("tests/data/released/0.2.0/{name}.yaml"));
+    let lint = run(&format!("rules lint {}", files.join(" ")));
+    assert_eq!(lint.status, 0, "{lint}");
+
+    let rules = files.join(" --rules ");
+    for call in [
+        "check examples/fleet.yaml",
+        "check examples/cluster-api.yaml --target-version 1.33",
+        "doctor examples/running/stuck-nodes.yaml",
+    ] {
+        let with_old = run(&format!("{call} -o json --rules {rules}"));
+        assert_eq!(with_old.codes(), run(&format!("{call} -o json")).codes(), "{call}");
+    }
+}

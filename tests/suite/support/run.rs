@@ -82,6 +82,12 @@ impl Run {
         self.column("findings", "code")
     }
 
+    /// Where the findings point, as `FILE:LINE`.
+    pub fn places(&self) -> Vec<String> {
+        let place = |at: &Value| format!("{}:{}", at["file"].as_str().unwrap_or(""), at["line"]);
+        self.column("findings", "location").iter().map(place).collect()
+    }
+
     /// Asserts status 2, and an error that has these words.
     #[track_caller]
     pub fn assert_error(&self, words: &str) {
