@@ -100,10 +100,10 @@ fatal:
   - { components: *all, gate: &csi [CSIMigration, CSIMigrationAWS, CSIMigrationAzureDisk], gateIs: false, from: "1.25" }
   - { components: *all, gate: *csi, from: "1.27" }
   - { components: *all, gate: CSIMigrationGCE, gateIs: false, from: "1.25" }
-  - { components: *all, gate: CSIMigrationGCE, from: "1.28" }
+  - { components: *all, gate: [CSIMigrationGCE, KubeletCredentialProviders], from: "1.28" }
   - { components: *all, gate: KubeletCredentialProviders, gateIs: false, from: "1.26" }
   - { components: *all, gate: [CSIMigrationvSphere, CSIMigrationAzureFile], gateIs: false, from: "1.27" }
-  - { components: *all, gate: [CSIMigrationvSphere, KubeletCredentialProviders], from: "1.29" }
+  - { components: *all, gate: CSIMigrationvSphere, from: "1.29" }
   - { components: *all, gate: CSIMigrationAzureFile, from: "1.30" }
   - components: *all
     gate:
@@ -113,6 +113,10 @@ fatal:
       - InTreePluginGCEUnregister
       - InTreePluginOpenStackUnregister
       - InTreePluginvSphereUnregister
+      - InTreePluginRBDUnregister
+      - CSIMigrationRBD
     from: "1.31"
   - { components: *all, gate: &nodes [CloudDualStackNodeIPs, StableLoadBalancerNodeSet], gateIs: false, from: "1.30" }
   - { components: *all, gate: *nodes, from: "1.32" }
+  - { components: *all, gate: CSIMigrationPortworx, gateIs: false, from: "1.33" }
+  - { components: *all, gate: [CSIMigrationPortworx, InTreePluginPortworxUnregister], from: "1.36" }

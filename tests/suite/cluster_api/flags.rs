@@ -88,3 +88,17 @@ fn a_wrong_case_gets_the_right_spelling() {
     let objects = plain("v1.30.0", kubeadm("kubelet", json!({ "cloud-provider": "External" })));
     check(&objects, "").assert_error("spelled `external`");
 }
+
+#[test]
+fn each_storage_and_credential_gate_has_its_minor() {
+    for (gate, minor) in [
+        ("KubeletCredentialProviders=true", "1.28"),
+        ("CSIMigrationRBD=false", "1.31"),
+        ("InTreePluginRBDUnregister=true", "1.31"),
+        ("CSIMigrationPortworx=false", "1.33"),
+        ("CSIMigrationPortworx=true", "1.36"),
+        ("InTreePluginPortworxUnregister=true", "1.36"),
+    ] {
+        assert_fails_from("kubelet", None, gate, Some(minor));
+    }
+}
