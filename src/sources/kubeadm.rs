@@ -56,7 +56,7 @@ pub(super) fn clusters<'o>(rules: &'o Rules, objects: &[&'o Object]) -> Vec<Clus
 fn embedded(config_map: &Object) -> Known<Object> {
     let view = config_map.view();
     let holder = view.get("data.ClusterConfiguration")?.unwrap_or(view);
-    let root = tree::parse_one(holder.name()?.as_bytes())
+    let root = tree::parse_manifest(holder.name()?)
         .map_err(|fault| holder.faulty(holder.field.fault(fault.message)))?;
     let root = root.written_by(0, Some(holder.field.node.line));
     Ok(Object { kind: CLUSTER_CONFIGURATION.into(), root, ..config_map.clone() })

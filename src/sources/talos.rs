@@ -44,7 +44,7 @@ impl Builder {
                 holder.object
             ))
         };
-        let documents = match tree::parse_all(text.as_bytes()) {
+        let documents = match tree::parse_all(text.as_bytes(), tree::LateMerge::Yields) {
             Err(_) if text.trim().is_empty() => Vec::new(),
             documents => documents.map_err(|_| unreadable())?,
         };

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::node::{Node, Value};
 use super::shape::Shape;
 use super::span::{Span, count_lines};
-use super::yaml::AliasBudget;
+use super::yaml::Aliases;
 use super::{visitor, yaml};
 use crate::parallel;
 
@@ -26,7 +26,7 @@ pub(super) struct CutList<'a> {
 struct Parser<'a> {
     is_json: bool,
     shape: &'a Shape,
-    aliases: &'a AliasBudget,
+    aliases: &'a Aliases,
 }
 
 const MARKER: &str = "ccm-gates-cut";
@@ -35,7 +35,7 @@ impl<'a> CutList<'a> {
     pub fn new(
         document: Span<'a>,
         shape: &'a Shape,
-        aliases: &'a AliasBudget,
+        aliases: &'a Aliases,
         piece_size: usize,
     ) -> Option<Self> {
         let (text, is_json) = (document.text, document.looks_like_json());

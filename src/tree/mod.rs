@@ -28,4 +28,7 @@ pub(crate) use parse::{built_in, deserialize_with, parse_one};
 pub(crate) use shape::Shape;
 
 #[cfg(feature = "audit")]
-pub(crate) use {node::Node, node::Value, parse::parse_all, shape::SCALAR};
+pub(crate) use {
+    node::Node, node::Value, parse::parse_all, parse::parse_manifest, shape::SCALAR,
+    yaml::LateMerge,
+};

@@ -5,7 +5,7 @@ use super::node::{Node, Value};
 use super::parse::parse;
 use super::shape::Shape;
 use super::span::{Span, decode, documents};
-use super::yaml::AliasBudget;
+use super::yaml::{Aliases, LateMerge};
 use crate::{Fault, parallel};
 
 /// Small enough to keep a piece's tree in cache, large enough to make setting up a parser cheap.
@@ -27,7 +27,7 @@ pub(crate) fn read<T: Send>(
     piece_size: usize,
     convert: impl Fn(Found) -> Option<T> + Sync,
 ) -> Vec<T> {
-    let aliases = &AliasBudget::new(bytes.len());
+    let aliases = &Aliases::new(bytes.len(), LateMerge::Wins);
     let reader = Reader { shape, aliases, piece_size, convert };
     let found = decode(bytes).and_then(|text| {
         let found = parallel::map(&documents(&text), bytes.len() > piece_size, |span| {
@@ -57,7 +57,7 @@ fn join<T>(parts: Vec<Vec<T>>) -> Vec<T> {
 
 struct Reader<'a, F> {
     shape: &'a Shape,
-    aliases: &'a AliasBudget,
+    aliases: &'a Aliases,
     piece_size: usize,
     convert: F,
 }

@@ -8,7 +8,7 @@ use super::field::Field;
 use super::node::{Node, Value};
 use super::shape::Shape;
 use super::span::{Span, decode, documents};
-use super::yaml::AliasBudget;
+use super::yaml::{Aliases, LateMerge};
 use super::{visitor, yaml};
 use crate::{Fault, FaultKind, Faults};
 
@@ -19,14 +19,25 @@ const HINTS: [(&str, &str); 2] = [
 ];
 
 /// Every document of a file, whole.
-pub(crate) fn parse_all(bytes: &[u8]) -> Result<Vec<Node>, Fault> {
-    let (text, aliases) = (decode(bytes)?, AliasBudget::new(bytes.len()));
+pub(crate) fn parse_all(bytes: &[u8], late_merge: LateMerge) -> Result<Vec<Node>, Fault> {
+    let text = decode(bytes)?;
+    let aliases = Aliases::new(bytes.len(), late_merge);
     documents(&text).into_iter().flat_map(|span| parse(span, &Shape::All, &aliases)).collect()
 }
 
 /// The only document of a file, whole.
 pub(crate) fn parse_one(bytes: &[u8]) -> Result<Node, Fault> {
-    let mut nodes = parse_all(bytes)?.into_iter();
+    only_document(parse_all(bytes, LateMerge::Yields)?)
+}
+
+/// The same, as Kubernetes would read it.
+#[cfg(feature = "audit")]
+pub(crate) fn parse_manifest(text: &str) -> Result<Node, Fault> {
+    only_document(parse_all(text.as_bytes(), LateMerge::Wins)?)
+}
+
+fn only_document(nodes: Vec<Node>) -> Result<Node, Fault> {
+    let mut nodes = nodes.into_iter();
     match (nodes.next(), nodes.next()) {
         (Some(node), None) => Ok(node),
         (None, _) => Err(Fault::new(FaultKind::Empty, "the input holds no document")),
@@ -51,7 +62,7 @@ pub(crate) fn deserialize_with<'de, D: Deserializer<'de>, T, E: Display>(
 }
 
 /// Reads one YAML document, or JSON values in a row. A syntax error ends the list.
-pub(super) fn parse(span: Span, shape: &Shape, aliases: &AliasBudget) -> Vec<Result<Node, Fault>> {
+pub(super) fn parse(span: Span, shape: &Shape, aliases: &Aliases) -> Vec<Result<Node, Fault>> {
     let mut nodes = Vec::new();
     let json = span.looks_like_json().then(|| visitor::json(span, shape, &mut nodes));
     let fault = match json {

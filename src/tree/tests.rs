@@ -83,7 +83,7 @@ mod cutting {
     use super::super::cut::CutList;
     use super::super::objects::{self, Found};
     use super::super::span::Span;
-    use super::super::yaml::AliasBudget;
+    use super::super::yaml::Aliases;
     use super::*;
 
     const YAML: &str = include_str!("../../tests/data/sample-fleet.yaml");
@@ -132,7 +132,8 @@ mod cutting {
     fn a_dump_is_cut_between_all_its_inner_items() {
         let items = parse_one(JSON.as_bytes()).map_or(0, |list| list.at("items").items().len());
         for text in [YAML, JSON, &one_line(), &YAML.replace('\n', "\r\n")] {
-            let (span, aliases) = (Span { text, first_line: 1 }, AliasBudget::new(0));
+            let (span, aliases) =
+                (Span { text, first_line: 1 }, Aliases::new(0, super::yaml::LateMerge::Yields));
             let sizes = CutList::new(span, &Shape::All, &aliases, 1).map(|cut| {
                 Vec::from_iter(
                     cut.pieces.iter().map(|piece| Some(cut.items(*piece)?.items().len())),

@@ -14,17 +14,30 @@ use crate::{Fault, FaultKind};
 /// Equal to serde_json's own limit.
 const MAX_DEPTH: usize = 128;
 
-/// How many more nodes the aliases of one input may stand for. It bounds every later walk.
-pub(super) struct AliasBudget(AtomicIsize);
+/// Which wins where a mapping has a key, and a `<<` after it brings the same key.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum LateMerge {
+    /// The mapping's own key, as the standard says.
+    Yields,
+    /// The merged one, as in kubectl and all else that reads YAML with Kubernetes' library.
+    Wins,
+}
 
-impl AliasBudget {
-    pub fn new(input_size: usize) -> Self {
+/// How the aliases of one input are treated.
+pub(super) struct Aliases {
+    /// How many more nodes they may stand for. It bounds every later walk.
+    budget: AtomicIsize,
+    late_merge: LateMerge,
+}
+
+impl Aliases {
+    pub fn new(input_size: usize, late_merge: LateMerge) -> Self {
         let nodes = input_size.saturating_mul(32).min(input_size.max(10_000_000)) + 10_000;
-        Self(AtomicIsize::new(nodes as isize))
+        Self { budget: AtomicIsize::new(nodes as isize), late_merge }
     }
 
     pub fn check(&self) -> Result<(), Fault> {
-        if self.0.load(Relaxed) >= 0 {
+        if self.budget.load(Relaxed) >= 0 {
             return Ok(());
         }
         Err(Fault::new(FaultKind::Limit, "its aliases expand too far; write them out"))
@@ -32,7 +45,7 @@ impl AliasBudget {
 }
 
 /// Reads one document.
-pub(super) fn read(span: Span, shape: &Shape, aliases: &AliasBudget) -> Result<Node, Fault> {
+pub(super) fn read(span: Span, shape: &Shape, aliases: &Aliases) -> Result<Node, Fault> {
     match Builder::new(span, aliases, false).document(shape) {
         // clusterctl substitutes before it parses, so `[${A}]` is no fault in a template.
         Err(fault) if fault.kind == FaultKind::Syntax && span.text.contains("${") => {
@@ -41,6 +54,13 @@ pub(super) fn read(span: Span, shape: &Shape, aliases: &AliasBudget) -> Result<N
         }
         result => result,
     }
+}
+
+/// The value of a `<<` key.
+struct Merge {
+    source: Node,
+    /// How many of the mapping's first entries it overrides.
+    beats: usize,
 }
 
 struct Anchored {
@@ -55,14 +75,14 @@ struct Builder<'a> {
     /// That of the latest event.
     line: u32,
     is_masked: bool,
-    aliases: &'a AliasBudget,
+    aliases: &'a Aliases,
     anchors: HashMap<usize, Anchored>,
     /// Those of all open mappings, so that each is allocated once, at its final size.
     entries: Vec<Entry>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(Span { text, first_line }: Span<'a>, aliases: &'a AliasBudget, is_masked: bool) -> Self {
+    fn new(Span { text, first_line }: Span<'a>, aliases: &'a Aliases, is_masked: bool) -> Self {
         let mut options = Options::default();
         options.emit_comments = false;
         let parser = Parser::new_from_str_with_options(text, options);
@@ -138,7 +158,7 @@ impl<'a> Builder<'a> {
         let anchored = self.anchors.get(&anchor);
         let Anchored { node, weight, height } =
             anchored.ok_or_else(|| self.syntax("an alias lies within its own anchor"))?;
-        self.aliases.0.fetch_sub(*weight as isize, Relaxed);
+        self.aliases.budget.fetch_sub(*weight as isize, Relaxed);
         self.aliases.check()?;
         if depth + height > MAX_DEPTH { Err(self.too_deep()) } else { Ok(node.value.clone()) }
     }
@@ -154,7 +174,9 @@ impl<'a> Builder<'a> {
     }
 
     fn map(&mut self, shape: &Shape, depth: usize) -> Result<Value, Fault> {
-        let (mut filter, start, mut merged) = (KeyFilter::new(shape), self.entries.len(), vec![]);
+        let mut filter = KeyFilter::new(shape);
+        let start = self.entries.len();
+        let mut merges = Vec::new();
         loop {
             let (key, is_plain) = match self.next()? {
                 Event::MappingEnd { .. } => break,
@@ -166,7 +188,12 @@ impl<'a> Builder<'a> {
             };
             let (line, event) = (self.line, self.next()?);
             if key == "<<" && is_plain {
-                merged.push(self.node(event, &Shape::All, depth + 1)?);
+                let source = self.node(event, &Shape::All, depth + 1)?;
+                let beats = match self.aliases.late_merge {
+                    LateMerge::Wins => self.entries.len() - start,
+                    LateMerge::Yields => 0,
+                };
+                merges.push(Merge { source, beats });
             } else if let Some(shape) = filter.shape_of(&key) {
                 let node = Node { line, ..self.node(event, shape, depth + 1)? };
                 filter.note(&key, &node);
@@ -175,23 +202,41 @@ impl<'a> Builder<'a> {
                 self.skip(event, depth + 1)?;
             }
         }
-        if !merged.is_empty() {
-            let mut seen = self.entries[start..].iter().map(|(key, _)| key.clone()).collect();
-            merged.iter().try_for_each(|source| self.merge(source, &mut seen))?;
+        if !merges.is_empty() {
+            let own = self.entries.split_off(start);
+            return Ok(Value::Map(self.merged(own, merges)?.into()));
         }
         Ok(Value::Map(self.entries.drain(start..).collect()))
     }
 
-    /// `<<`: a mapping's own keys win, then those of the earlier source.
-    fn merge(&mut self, source: &Node, seen: &mut HashSet<CompactString>) -> Result<(), Fault> {
+    /// A mapping's `own` entries with all that its `<<` keys bring. Of each key, the strongest stays.
+    fn merged(&self, mut own: Vec<Entry>, mut merges: Vec<Merge>) -> Result<Vec<Entry>, Fault> {
+        if self.aliases.late_merge == LateMerge::Wins {
+            merges.reverse();
+        }
+        let mut strongest_first = Vec::new();
+        for Merge { source, beats } in &merges {
+            strongest_first.push(own.split_off(*beats));
+            self.push_mappings(source, &mut strongest_first)?;
+        }
+        strongest_first.push(own);
+
+        let mut taken = HashSet::new();
+        let mut merged = Vec::new();
+        for mut entries in strongest_first {
+            entries.retain(|(key, _)| !taken.contains(key));
+            taken.extend(entries.iter().map(|(key, _)| key.clone()));
+            merged.append(&mut entries);
+        }
+        Ok(merged)
+    }
+
+    fn push_mappings(&self, source: &Node, mappings: &mut Vec<Vec<Entry>>) -> Result<(), Fault> {
         if !matches!(source.value, Value::Map(_) | Value::List(_) | Value::Null) {
             return Err(self.syntax("`<<` takes mappings"));
         }
-        let start = self.entries.len();
-        self.entries
-            .extend(source.entries().iter().filter(|(key, _)| !seen.contains(key)).cloned());
-        seen.extend(self.entries[start..].iter().map(|(key, _)| key.clone()));
-        source.items().iter().try_for_each(|source| self.merge(source, seen))
+        mappings.push(source.entries().to_vec());
+        source.items().iter().try_for_each(|item| self.push_mappings(item, mappings))
     }
 
     /// Passes over a node, but for the anchors in it.

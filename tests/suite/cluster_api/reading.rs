@@ -137,3 +137,19 @@ fn raw_templates_in_one_folder_do_not_borrow_from_each_other() {
     let folder = Scratch::with([("new.json", template("external")), ("old.json", template("aws"))]);
     assert_eq!(folder.run("check . -o json").column("clusters", "failsFrom"), ["1.33", "1.29"]);
 }
+
+#[test]
+fn a_merge_overrides_the_keys_before_it_as_in_kubectl() {
+    let provider = |arguments: &str| {
+        let file = format!(
+            "{{ apiVersion: kubeadm.k8s.io/v1beta3, kind: ClusterConfiguration,
+                controllerManager: {{ extraArgs: {{ {arguments} }} }} }}"
+        );
+        let clusters = run_on("check - -o json", file).column("clusters", "components");
+        clusters[0][1]["cloudProvider"].clone()
+    };
+    assert_eq!(provider("cloud-provider: gce, <<: { cloud-provider: aws }"), "aws");
+    assert_eq!(provider("<<: { cloud-provider: aws }, cloud-provider: gce"), "gce");
+    assert_eq!(provider("<<: { cloud-provider: aws }, <<: { cloud-provider: gce }"), "gce");
+    assert_eq!(provider("<<: [{ cloud-provider: aws }, { cloud-provider: gce }]"), "aws");
+}

@@ -186,7 +186,7 @@ impl<'o> Operation<'o> {
 
     fn render(&self, template: &Template, data: &Data) -> Known<Node> {
         let text = template.render(data).map_err(|why| self.unknown(&why))?;
-        match tree::parse_one(text.as_bytes()) {
+        match tree::parse_manifest(&text) {
             Err(fault) if fault.kind == crate::FaultKind::Empty => Ok(Node::default()),
             parsed => parsed.map_err(|_| self.unknown("has a template whose result is not YAML")),
         }
