@@ -13,7 +13,7 @@ const KUBECTL: &str = r#"#!/bin/sh
 echo "$*" >> calls
 for context; do :; done
 case $context in
-stalled) printf 'Open https://login to go on: ' >&2; exec sleep 60 ;;
+stalled) printf 'Open https://login to go on: ' >&2; (sleep 2; touch survived) & exec sleep 60 ;;
 partial) [ $1 = get ] || echo "E0101 couldn't get resource list for cluster.x-k8s.io/v1beta1" >&2 ;;
 esac
 case $1 in
@@ -113,6 +113,10 @@ fn contexts_merge_into_one_fleet_and_failures_say_which() {
     ] {
         live(&servers, &format!("check --context master --context {context}")).assert_error(error);
     }
+    // What the stalled kubectl had started has ended with it.
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert!(!servers.0.path().join("survived").exists());
+
     Run::of(Run::command("check --live").env("PATH", "/nowhere"))
         .assert_error("kubectl is not on the PATH");
 }

@@ -1,10 +1,19 @@
 //! Runs the user's own kubectl or helm.
 
-use std::io::{ErrorKind, Read};
-use std::process::{Command, Stdio};
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Read};
+use std::process::{self, Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
+
+use sysinfo::{ProcessRefreshKind, RefreshKind, System, UpdateKind};
+
+/// A variable of the environment that marks a call, and all that the call starts in turn.
+const MARK: &str = "CCM_CHECK_CALL";
+
+static CALLS: AtomicUsize = AtomicUsize::new(0);
 
 pub struct Ended {
     pub is_success: bool,
@@ -15,39 +24,56 @@ pub struct Ended {
 /// Gives `show` the standard error as it comes, since a prompt ends in no newline.
 pub fn run(mut command: Command, timeout: Duration, show: fn(&str)) -> Result<Ended, String> {
     let name = command.get_program().to_string_lossy().into_owned();
-    let cannot_run = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => format!("{name} is not on the PATH"),
-        _ => format!("cannot run {name}: {error}"),
-    };
-    let mut child =
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
-    let (Some(mut out), Some(mut err)) = (child.stdout.take(), child.stderr.take()) else {
-        unreachable!("both are piped")
-    };
+    let call = format!("{}.{}", process::id(), CALLS.fetch_add(1, Relaxed));
+    command.env(MARK, &call).stdout(Stdio::piped()).stderr(Stdio::piped());
 
     let (sender, receiver) = mpsc::channel();
-    let stderr = thread::spawn(move || {
-        let (mut all, mut chunk) = (String::new(), [0; 16 * 1024]);
-        while let Ok(length @ 1..) = err.read(&mut chunk) {
-            let text = String::from_utf8_lossy(&chunk[..length]);
-            show(&text);
-            all += &text;
+    thread::spawn(move || sender.send(run_to_its_end(command, show)));
+    match receiver.recv_timeout(timeout) {
+        Ok(Ok(ended)) => Ok(ended),
+        Ok(Err(error)) if error.kind() == ErrorKind::NotFound => {
+            Err(format!("{name} is not on the PATH"))
         }
-        all
-    });
-    thread::spawn(move || {
-        let mut stdout = Vec::new();
-        sender
-            .send(out.read_to_end(&mut stdout).map(|_| (stdout, stderr.join().unwrap_or_default())))
-    });
-    let Ok(output) = receiver.recv_timeout(timeout) else {
-        child.kill().and_then(|()| child.wait()).map_err(cannot_run)?;
-        return Err(format!(
-            "{name} gave no answer in {} s; --timeout allows more",
-            timeout.as_secs()
-        ));
-    };
-    let ((stdout, stderr), status) =
-        (output.map_err(cannot_run)?, child.wait().map_err(cannot_run)?);
-    Ok(Ended { is_success: status.success(), stdout, stderr })
+        Ok(Err(error)) => Err(format!("cannot run {name}: {error}")),
+        Err(_) => {
+            end_all_of(&call);
+            Err(format!("{name} gave no answer in {} s; --timeout allows more", timeout.as_secs()))
+        }
+    }
+}
+
+fn run_to_its_end(mut command: Command, show: fn(&str)) -> io::Result<Ended> {
+    let mut child = command.spawn()?;
+    let pipe = child.stderr.take();
+    let stderr = thread::spawn(move || pipe.map(|pipe| read_and_show(pipe, show)));
+    let output = child.wait_with_output()?;
+    Ok(Ended {
+        is_success: output.status.success(),
+        stdout: output.stdout,
+        stderr: stderr.join().ok().flatten().unwrap_or_default(),
+    })
+}
+
+fn read_and_show(mut pipe: impl Read, show: fn(&str)) -> String {
+    let mut all = String::new();
+    let mut chunk = [0; 16 * 1024];
+    while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+        let text = String::from_utf8_lossy(&chunk[..length]);
+        show(&text);
+        all += &text;
+    }
+    all
+}
+
+/// Ends a program with its helpers, such as git or a login plugin. A process group would do too,
+/// but would cut a login prompt off from the terminal.
+fn end_all_of(call: &str) {
+    let mark = OsString::from(format!("{MARK}={call}"));
+    let wanted = ProcessRefreshKind::nothing().with_environ(UpdateKind::Always);
+    let system = System::new_with_specifics(RefreshKind::nothing().with_processes(wanted));
+    for process in system.iter().flat_map(|system| system.processes().values()) {
+        if process.environ().contains(&mark) {
+            process.kill();
+        }
+    }
 }
