@@ -43,18 +43,6 @@ mod rules;
 pub mod kkp;
 
 #[cfg(feature = "audit")]
-mod components;
-
-#[cfg(feature = "audit")]
-mod ccm;
-
-#[cfg(feature = "audit")]
-mod sources;
-
-#[cfg(feature = "audit")]
-pub mod manifest;
-
-#[cfg(feature = "audit")]
 pub mod audit;
 
 /// Cluster API and its distributions, kubeadm and Rancher: whether a cloud setting stops a
@@ -64,13 +52,18 @@ pub mod audit;
 /// [`Rules::assess`](cluster_api::Rules::assess) answers for one.
 #[cfg(feature = "audit")]
 pub mod cluster_api {
-    pub use crate::ccm::{Catalog, Ccm};
-    pub use crate::components::{Component, History, Object, PolicyAction};
-    pub use crate::sources::{Assessment, Cluster, Gate, Resolved, Rules};
+    pub use crate::audit::ccm::{Catalog, Ccm};
+    pub use crate::audit::flags::{Component, History, Object, PolicyAction};
+    pub use crate::audit::sources::{Assessment, Cluster, Gate, Resolved, Rules};
 }
 
 #[cfg(feature = "audit")]
-pub use components::{InputError, Location, Source};
+pub use audit::flags::{InputError, Location, Source};
+#[cfg(feature = "audit")]
+#[doc(inline)]
+pub use audit::manifest;
+#[cfg(feature = "audit")]
+pub use audit::sources::Platform;
 pub use fault::{Fault, FaultKind, Faults};
 pub use kkp::objects::{AuthUrl, Provider};
 pub use name::UnknownName;
@@ -78,8 +71,6 @@ pub use rules::{
     Answer, Case, Cell, Conditions, Decision, Difference, Explanation, Finding, FindingKind,
     Inquiry, InquiryError, Severity, SourcedFact, Table, TooLarge, Trace, Tried, Values,
 };
-#[cfg(feature = "audit")]
-pub use sources::Platform;
 pub use version::{
     Constraint, ConstraintError, Minor, Spelling, Version, VersionError, VersionSet,
 };

@@ -133,7 +133,7 @@ mod cutting {
         let items = parse_one(JSON.as_bytes()).map_or(0, |list| list.at("items").items().len());
         for text in [YAML, JSON, &one_line(), &YAML.replace('\n', "\r\n")] {
             let (span, aliases) =
-                (Span { text, first_line: 1 }, Aliases::new(0, super::yaml::LateMerge::Yields));
+                (Span { text, first_line: 1 }, Aliases::new(0, crate::tree::LateMerge::Yields));
             let sizes = CutList::new(span, &Shape::All, &aliases, 1).map(|cut| {
                 Vec::from_iter(
                     cut.pieces.iter().map(|piece| Some(cut.items(*piece)?.items().len())),

@@ -1,0 +1,342 @@
+# The gates and findings of every platform but KKP: Cluster API, kubeadm, Rancher and running
+# clusters. With the kinds and the distributions, they make one table, as docs/rules.md describes.
+format: ccm-gates/v1
+platform: cluster-api
+
+providers: [
+  aks, alibaba, anexia, aws, azure, baremetal, bringyourown, digitalocean, edge, eks, equinix, fake,
+  gcp, gke, hetzner, kubevirt, linode, nutanix, openstack, oracle, packet, proxmox, scaleway,
+  vmwareclouddirector, vsphere,
+]
+
+gates:
+  managed:
+    - id: managed-control-plane
+      when: { managedControlPlane: true }
+      answer: true
+      reason: the cloud runs the control plane, and the CCM with it
+    - id: own-control-plane
+      answer: false
+      reason: the control plane runs on the cluster's own machines
+
+  load-balancer-service:
+    - id: load-balancer-on
+      when: { loadBalancerFlag: true }
+      answer: true
+      reason: the API server gets a load balancer from the cloud's service
+    - id: load-balancer-off
+      providers: [openstack]
+      answer: false
+      reason: the API server's load balancer is off, so the cloud need not have that service
+    - id: other-provider
+      answer: false
+      reason: only the OpenStack provider depends on a separate load-balancer service
+
+  starts:
+    - id: fatal-flag
+      when: { componentFails: true }
+      answer: false
+      reason: a cloud setting stops a component from starting
+      remedy: make the edits that the `will-not-start` findings give
+    - id: cloud-sets-flags
+      when: { managed: true }
+      answer: true
+      reason: the cloud sets the control plane's flags, and no cloud setting stops a worker
+    - id: no-fatal-flag
+      answer: true
+      reason: no cloud setting stops any component
+
+# Causes come before what they lead to, since `doctor` leads with the first error.
+findings:
+  ccm-release-broken:
+    severity: error
+    about: ccm
+    summary: The CCM's release is known not to work
+    cases:
+      - when: { releaseBroken: true }
+        message: "{ccm} runs a {provider} CCM that does not work: {cause}"
+        remedy: "{fix}"
+
+  ccm-cannot-schedule:
+    severity: error
+    about: ccm
+    summary: No Node can ever take the CCM's pod
+    cases:
+      - when: { keptOffByTaint: true }
+        message: >-
+          {ccm} does not tolerate the taint node.cloudprovider.kubernetes.io/uninitialized, which
+          every Node has until this very CCM runs
+        remedy: >-
+          give it the toleration `{ key: node.cloudprovider.kubernetes.io/uninitialized, operator:
+          Exists }`
+      - when: { selectsNoNode: true }
+        message: the nodeSelector of {ccm} fits no Node
+        remedy: make it match what `kubectl get nodes --show-labels` prints, values included
+      - when: { wantsRoleValue: true }
+        message: the nodeSelector of {ccm} wants a value in {label}, which kubeadm leaves empty
+        remedy: 'write `{label}: ""` in the nodeSelector'
+      - when: { keptOffByClusterApi: true }
+        message: >-
+          {ccm} can run only on workers, and does not tolerate node.cluster.x-k8s.io/uninitialized,
+          which Cluster API lifts only once this CCM has given them a providerID
+        remedy: "give it the toleration `{ key: node.cluster.x-k8s.io/uninitialized, operator: Exists }`"
+
+  ccm-missing:
+    severity: error
+    about: nodes
+    summary: Nodes wait for a CCM, and none is installed
+    cases:
+      - when: { nodesTainted: true, ccmAbsent: true }
+        message: the kubelets wait for a CCM, and none is among the cluster's pods and workloads
+        remedy: &install >-
+          install your cloud's cloud-controller-manager; it lifts the taint by itself
+
+  ccm-not-running:
+    severity: error
+    about: nodes
+    summary: The CCM is installed, but no pod of it is ready
+    cases:
+      - when: { ccmDown: true, nodesStuck: true, ccmUsesClusterDNS: true }
+        message: >-
+          {ccm} has no ready pod{waiting}, and by its dnsPolicy it resolves names through the
+          cluster's DNS, which waits for the CCM
+        remedy: &own-dns "set `dnsPolicy: Default` in the CCM's pod spec"
+      - when: { ccmDown: true }
+        message: "{ccm} has no ready pod{waiting}"
+        remedy: &logs >-
+          read its pods' events and logs, with `kubectl describe` and `kubectl logs --previous`;
+          wrong or missing cloud credentials show there
+
+  node-uninitialized:
+    severity: error
+    about: nodes
+    summary: Nodes still have the taint that only a CCM lifts
+    cases:
+      - when: { nodesStuck: true, ccmAbsent: true }
+        message: &stuck the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}
+        remedy: *install
+      - when: { nodesStuck: true, ccmFaulty: true }
+        message: *stuck
+        remedy: mend the CCM, as its own finding says; it then lifts the taint by itself
+      - when: { nodesStuck: true, ccmUsesClusterDNS: true, noInternalIP: true }
+        message: >-
+          the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. By its
+          dnsPolicy, {ccm} resolves names through the cluster's DNS, which waits for the CCM. The
+          Nodes have no InternalIP either, so a CNI that needs one waits too
+        remedy: "set `dnsPolicy: Default` and `hostNetwork: true` in the CCM's pod spec"
+      - when: { nodesStuck: true, ccmUsesClusterDNS: true }
+        message: >-
+          the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. By its
+          dnsPolicy, {ccm} resolves names through the cluster's DNS, which waits for the CCM
+        remedy: *own-dns
+      - when: { nodesStuck: true, ccmDown: true }
+        message: *stuck
+        remedy: *logs
+      - when: { nodesStuck: true, ccmSeen: true, noInternalIP: true }
+        message: >-
+          the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. Until the
+          CCM acts they have no InternalIP, so a CCM that needs the CNI, or a Service, waits for ever
+        remedy: >-
+          read the CCM's logs; if it cannot reach the API server or the cloud, give the kubelets
+          --node-ip. Leave the taint to the CCM, which also sets the providerID
+      - when: { nodesStuck: true, ccmSeen: true }
+        message: *stuck
+        remedy: >-
+          search the CCM's logs for these Nodes: it may not find their machines under those names.
+          Leave the taint to the CCM, which also sets the providerID
+      - when: { nodesStuck: true }
+        message: *stuck
+        remedy: >-
+          find out whether a CCM runs for this cluster, and read its logs; the input shows none.
+          Leave the taint to the CCM, which also sets the providerID
+
+  will-not-start:
+    severity: error
+    about: component
+    summary: A cloud setting stops a component from starting
+    cases:
+      - when: { failsNow: true }
+        message: "{component} will not start at {version} with {flags}"
+        remedy: "{edits}"
+
+  fails-on-upgrade:
+    severity: warning
+    about: component
+    summary: A cloud setting will stop a component from starting at a later minor
+    cases:
+      - when: { failsNow: false, failsEver: true }
+        message: "{component} will not start from {failsFrom} on with {flags}"
+        remedy: "before {failsFrom}, {edits}"
+
+  kubelets-disagree:
+    severity: warning
+    about: cluster
+    summary: The kubelets of one cluster differ in --cloud-provider
+    cases:
+      - when: { kubeletsDisagree: true, running: false }
+        message: "the kubelets differ in --cloud-provider: {kubelets}"
+        remedy: give every kubelet the same cloud-provider, unless a migration is under way
+
+  kubelet-not-external:
+    severity: warning
+    about: cluster
+    summary: The cluster is set up for a CCM, but no kubelet waits for one
+    cases:
+      - when: { kubeletsNotExternal: true, ccmSeen: true, running: false }
+        message: it has a CCM, but no kubelet is external, so the CCM initializes no Node
+        remedy: &kubelets-external give every kubelet cloud-provider=external before its Node joins
+      - when: { kubeletsNotExternal: true, managerExternal: true, running: false }
+        message: its controller manager is external, but no kubelet is, so no CCM initializes its Nodes
+        remedy: *kubelets-external
+
+  ccm-selects-nothing:
+    severity: warning
+    about: cluster
+    summary: An add-on holds the CCM that a cluster lacks, but selects no Cluster
+    cases:
+      - when: { kubeletExternal: true, ccmSeen: false, ownCcm: false, addonIdle: true }
+        message: its kubelets wait for a CCM, and {addon} holds one but selects no Cluster
+        remedy: make the Cluster's labels match the add-on's clusterSelector
+
+  ccm-not-seen:
+    severity: note
+    about: cluster
+    summary: Kubelets wait for a CCM, and none is in the input
+    cases:
+      - when: { ccmSeen: false, ownCcm: false, addonsHidden: true }
+        message: "its CCM is unknown: some add-ons, or their ConfigMaps, may not be read"
+        remedy: allow ClusterResourceSets and HelmChartProxies to be listed, and ConfigMaps to be read
+      - when: { kubeletExternal: true, ccmSeen: false, ownCcm: false, running: false }
+        message: >-
+          no CCM of this cluster is in the input, and its Nodes stay unusable until one is installed
+        remedy: if something else installs it, nothing; `ccm-check doctor` checks the running cluster
+
+  two-cloud-controllers:
+    severity: warning
+    about: ccm
+    summary: Another cloud controller runs beside the CCM
+    cases:
+      - when: { stubOn: true }
+        message: >-
+          {ccm} runs beside the distribution's own CCM, which may give Nodes its providerID first
+        remedy: >-
+          turn the distribution's off: `disable-cloud-controller`; in Cluster API, `cloudController`
+          under RKE2's disableComponents, or K3s's `disableCloudController`
+      - when: { besideInTree: true }
+        message: "{ccm} runs beside an in-tree controller manager, and both act on the cloud"
+        remedy: >-
+          set the controller manager's cloud-provider to external, or give both
+          --enable-leader-migration while you migrate
+
+  ccm-version-skew:
+    severity: warning
+    about: ccm
+    summary: The CCM is newer than the API server, or two minors older
+    cases:
+      - when: { newerThanServer: true }
+        message: "{ccm} is built for Kubernetes {builtFor}, and must not be newer than the API server, at {server}"
+        remedy: &matching use the {provider} CCM's release for Kubernetes {server}
+      - when: { tooOldForServer: true }
+        message: "{ccm} is built for Kubernetes {builtFor}, more than a minor behind the API server, at {server}"
+        remedy: *matching
+
+  cluster-name-default:
+    severity: warning
+    about: ccm
+    summary: OpenStack's CCM runs under the default cluster name
+    cases:
+      - providers: [openstack]
+        when: { defaultClusterName: true }
+        message: >-
+          {ccm} has the default --cluster-name, so clusters in one project take over and delete each
+          other's load balancers
+        remedy: >-
+          give it a --cluster-name of its own. On a cluster that has load balancers, a change can
+          orphan them: from v1.30.0 the CCM renames only those whose ID the Service records
+
+  provider-id-wrong:
+    severity: warning
+    about: nodes
+    summary: Nodes that the CCM never initialized have no providerID, or a stub's
+    cases:
+      - when: { ccmSeen: true, providerIDWrong: true, stubProviderID: true }
+        message: the cloud's providerID is missing on {misidentified}; the distribution's own CCM came first
+        remedy: >-
+          turn the distribution's CCM off, then replace these Nodes: a providerID cannot be changed
+      - when: { ccmSeen: true, providerIDWrong: true }
+        message: >-
+          there is no providerID on {misidentified}: they joined without cloud-provider=external, or
+          their taint was removed by hand
+        remedy: >-
+          give their kubelets cloud-provider=external, then drain and delete each Node so that it
+          registers anew
+
+  csi-driver-missing:
+    severity: error
+    about: volumes
+    summary: In-tree volumes need a CSI driver that is not installed
+    cases:
+      - when: { volumesBound: true }
+        message: >-
+          from Kubernetes {from}, {source} works only through the CSI driver {driver}, which is not
+          installed; that affects {volumes}
+        remedy: &driver install {driver}; the volumes and their classes then work as they are
+
+  storage-class-broken:
+    severity: warning
+    about: volumes
+    summary: The default StorageClass needs a CSI driver that is not installed
+    cases:
+      - when: { defaultClass: true }
+        message: >-
+          from Kubernetes {from}, the default StorageClass `{class}` provisions only through the CSI
+          driver {driver}, which is not installed
+        remedy: *driver
+
+  kubernetes-unknown:
+    severity: warning
+    about: cluster
+    summary: A cluster's Kubernetes is newer than the rules
+    cases:
+      - when: { pastHistory: true }
+        message: it has Kubernetes {version}, and the rules know the cloud settings only through {newestKnown}
+        remedy: &newer update ccm-check, or give it a history of Kubernetes that reaches that far
+
+  undecided:
+    severity: error
+    about: cluster
+    summary: An answer turns on something that the input lacks
+    cases:
+      - when: { targetPastHistory: true }
+        message: &unknown "the flags are unknown for {missing}"
+        remedy: *newer
+      - when: { undecided: true }
+        message: *unknown
+        remedy: >-
+          add any missing object to the input, render any variable, or check the objects that
+          Cluster API generated, by reading them live; read other flags by hand
+
+  load-balancer-unknown:
+    severity: warning
+    about: cluster
+    summary: Whether the cloud's load-balancer service is needed cannot be read
+    cases:
+      - when: { loadBalancerUnknown: true }
+        message: "whether the load-balancer service is needed is unknown: {loadBalancer}"
+        remedy: add the rendered infrastructure object to the input
+
+  not-checked:
+    severity: error
+    about: orphan
+    summary: A control plane or worker belongs to no Cluster in the input
+    cases:
+      - message: no one Cluster in the input uses this object, so its flags were not checked
+        remedy: add its Cluster to the input
+
+  not-rendered:
+    severity: error
+    about: unit
+    summary: A chart or a kustomization bears on clusters, and was not built
+    cases:
+      - { message: "its clusters were not checked: {cause}", remedy: "{remedy}" }
+

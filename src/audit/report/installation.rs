@@ -1,0 +1,258 @@
+//! The KKP objects of the input, as one installation.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
+
+use super::kkp_objects::{Placed, configure, drop_twins};
+use super::row::Assessed;
+use super::{Answers, Options, OwnedFinding, Reported, Row, Subject, lacking};
+use crate::audit::manifest::{Content, Document};
+use crate::kkp::engine::surroundings::{DatacenterTopic, InstallationTopic, SeedTopic};
+use crate::kkp::engine::{self, change};
+use crate::kkp::{Cluster, ClusterKind, Engine, Seed, Site, Sites, Situation, VersionLists};
+use crate::{Explanation, Fault, InputError, Platform};
+
+pub(super) struct Installation<'a> {
+    pub engine: Engine,
+    pub has_own_lists: bool,
+    /// What findings about the whole installation name.
+    subject: Subject,
+    seeds: Vec<Placed<'a, Seed>>,
+    sites: Sites<'a>,
+    members: Vec<Member<'a>>,
+    /// The manifests of stored clusters, each after its cluster.
+    changes: Vec<(&'a Cluster, Placed<'a, Cluster>)>,
+}
+
+pub(super) struct Member<'a> {
+    pub subject: Arc<Subject>,
+    position: usize,
+    cluster: &'a Cluster,
+    site: Site<'a>,
+    situation: Situation<'a>,
+}
+
+/// What all clusters in one situation share.
+type Shared = (Arc<Answers>, Arc<[Arc<OwnedFinding>]>);
+
+impl<'a> Installation<'a> {
+    /// `None` if the configuration or the release is such that no cluster can be judged.
+    pub fn new(
+        documents: &'a [Document],
+        options: &Options,
+        errors: &mut Vec<InputError>,
+    ) -> Option<Self> {
+        let (mut clusters, mut templates, mut seeds, mut configurations) =
+            (vec![], vec![], vec![], vec![]);
+        let mut is_configured = true;
+        for (position, Document { location, content }) in documents.iter().enumerate() {
+            match content {
+                Content::Cluster(cluster) => {
+                    clusters.push(Placed { position, location, object: &**cluster })
+                }
+                Content::Template(defaults, cluster) => {
+                    templates.push(Placed { position, location, object: &**defaults });
+                    clusters.extend(cluster.as_deref().map(|object| Placed {
+                        position,
+                        location,
+                        object,
+                    }));
+                }
+                Content::Seed(seed) => {
+                    let faults = seed.faults.clone().within(format_args!("Seed `{}`", seed.name));
+                    errors.extend(faults.into_iter().map(|fault| location.error(fault)));
+                    seeds.push(Placed { position, location, object: &**seed });
+                }
+                Content::Configuration(Ok(sound)) => {
+                    configurations.push(Placed { position, location, object: &**sound })
+                }
+                Content::Configuration(Err(faults)) => {
+                    errors.extend(faults.iter().map(|fault| location.error(fault.clone())));
+                    is_configured = false;
+                }
+                _ => {}
+            }
+        }
+        let configured =
+            configure(&configurations, &seeds, options).map_err(|error| errors.push(error));
+        let Some((engine, subject)) = configured.ok().filter(|_| is_configured) else {
+            let problem = "no KKP cluster is judged without a sound configuration and release";
+            errors.extend(
+                (!clusters.is_empty())
+                    .then(|| lacking(&format!("{problem}; the input has {}", clusters.len()))),
+            );
+            return None;
+        };
+
+        let named = HashSet::from_iter(
+            seeds.iter().filter_map(|seed| seed.object.default_template.as_ref()),
+        );
+        templates.retain(|template| named.contains(&template.object.name));
+        drop_twins(&mut templates, |it| ("ClusterTemplate", &it.name, false), errors);
+        drop_twins(&mut clusters, |it| (it.kind.name(), &it.name, it.is_new()), errors);
+        let mut all = Self {
+            engine,
+            has_own_lists: configurations
+                .iter()
+                .any(|it| it.object.spec.versions != VersionLists::default()),
+            subject,
+            sites: Sites::new(
+                seeds.iter().map(|it| it.object),
+                templates.iter().map(|it| it.object),
+            ),
+            seeds,
+            members: Vec::with_capacity(clusters.len()),
+            changes: Vec::new(),
+        };
+        all.admit(clusters, errors);
+        Some(all)
+    }
+
+    /// A manifest from Git looks new. Beside the stored Cluster, it is a change to that.
+    fn admit(&mut self, clusters: Vec<Placed<'a, Cluster>>, errors: &mut Vec<InputError>) {
+        let stored = clusters.iter().map(|it| it.object).filter(|cluster| !cluster.is_new());
+        let stored =
+            HashMap::from_iter(stored.map(|cluster| ((cluster.kind, &cluster.name), cluster)));
+        for placed in clusters {
+            let Placed { position, location, object: cluster } = placed;
+            if cluster.is_new()
+                && let Some(stored) = stored.get(&(cluster.kind, &cluster.name))
+            {
+                self.changes.push((stored, placed));
+                continue;
+            }
+            match self
+                .sites
+                .of(&cluster.spec.cloud)
+                .and_then(|site| Ok((site, Situation::of(cluster, site)?)))
+            {
+                Ok((site, situation)) => {
+                    let subject = Subject::of_kkp(cluster, location).into();
+                    self.members.push(Member { subject, position, cluster, site, situation });
+                }
+                Err(fault) => errors.push(placed.error(fault)),
+            }
+        }
+    }
+
+    /// Every cluster with its answer, which is worked out once for each distinct situation.
+    pub fn by_situation<T: Clone>(
+        &self,
+        answer: impl Fn(&Situation) -> T,
+    ) -> impl Iterator<Item = (&Member<'a>, T)> {
+        let mut answers = HashMap::default();
+        self.members.iter().map(move |member| {
+            (
+                member,
+                answers
+                    .entry(&member.situation)
+                    .or_insert_with(|| answer(&member.situation))
+                    .clone(),
+            )
+        })
+    }
+
+    pub fn assess(&self, options: &Options) -> Vec<Assessed> {
+        let all = self.by_situation(|situation| self.answers(situation, options));
+        all.map(|(member, shared)| member.assessed(shared)).collect()
+    }
+
+    pub fn explain(&self, name: &str, options: &Options) -> Vec<(Row, Explanation<'_>)> {
+        let explain = |member: &Member| {
+            let row = member.assessed(self.answers(&member.situation, options)).row;
+            Some((row, self.engine.explain(member.cluster, member.site).ok()?))
+        };
+        self.members
+            .iter()
+            .filter(|member| member.subject.is_called(name))
+            .filter_map(explain)
+            .collect()
+    }
+
+    fn answers(&self, situation: &Situation, options: &Options) -> Shared {
+        let assessment = engine::assess(&self.engine, situation, options.target_version());
+        let answers =
+            Answers::of_kkp(self.engine.rules(), situation, &assessment, options.target.as_ref());
+        (answers.into(), OwnedFinding::all(&assessment.findings).into())
+    }
+
+    /// What the manifests of stored clusters would bring about.
+    pub fn changes(&self, options: &Options, errors: &mut IndexSet<InputError>) -> Vec<Reported> {
+        let mut reported = Vec::new();
+        for (stored, manifest) in &self.changes {
+            match change::findings(
+                &self.engine,
+                &self.sites,
+                [stored, manifest.object],
+                options.target_version(),
+            ) {
+                Ok(findings) => reported
+                    .extend(Reported::all(Subject::of_kkp(stored, manifest.location), &findings)),
+                Err(fault) => drop(errors.insert(manifest.error(fault))),
+            }
+        }
+        reported
+    }
+
+    /// The findings that are about no cluster.
+    pub fn findings(&self) -> Vec<Reported> {
+        let (mut reported, mut seen) = (self.seed_findings(), HashSet::default());
+        for Placed { location, object: seed, .. } in &self.seeds {
+            let subject = Arc::new(Subject::new("Seed", &seed.name, location));
+            for (name, datacenter) in &seed.datacenters {
+                let Ok(spec) = &datacenter.spec else { continue };
+                let topic =
+                    DatacenterTopic { name, spec, normal_host: &spec.auth_url.normal_host() };
+                let found =
+                    Reported::all(subject.clone(), &topic.findings(&self.engine)).into_iter();
+                let new = found.filter(|it| seen.insert((&seed.name, it.finding.clone())));
+                reported.extend(
+                    new.map(|it| Reported { location: location.at(datacenter.line), ..it }),
+                );
+            }
+        }
+        reported.extend(Reported::all(
+            self.subject.clone(),
+            &InstallationTopic::findings(&self.engine),
+        ));
+        reported
+    }
+
+    /// The Seeds whose clusters were not read.
+    pub fn seed_findings(&self) -> Vec<Reported> {
+        let clusters =
+            self.members.iter().map(|it| it.cluster).filter(|it| it.kind == ClusterKind::Cluster);
+        let in_use = HashSet::from_iter(clusters.map(|cluster| &cluster.spec.cloud.datacenter));
+        let (mut reported, mut seen) = (Vec::new(), HashSet::default());
+        for Placed { location, object: seed, .. } in &self.seeds {
+            let has_cluster_in_input = seed.datacenters.keys().any(|name| in_use.contains(name));
+            let findings = SeedTopic { counted: seed.cluster_count, has_cluster_in_input }
+                .findings(&self.engine);
+            if !findings.is_empty() && seen.insert(&seed.name) {
+                reported
+                    .extend(Reported::all(Subject::new("Seed", &seed.name, location), &findings));
+            }
+        }
+        reported
+    }
+}
+
+impl Placed<'_, Cluster> {
+    fn error(&self, fault: Fault) -> InputError {
+        self.location
+            .error(fault.within(format_args!("{} `{}`", self.object.kind, self.object.name)))
+    }
+}
+
+impl Member<'_> {
+    fn assessed(&self, (answers, findings): Shared) -> Assessed {
+        let (subject, spec) = (self.subject.clone(), &self.cluster.spec);
+        let findings = findings.iter().map(|finding| Reported::new(&subject, finding)).collect();
+        let (display_name, datacenter) =
+            (Some(spec.display_name.clone()), Some(spec.cloud.datacenter.clone()));
+        let row = Row { platform: Platform::Kkp, subject, display_name, datacenter, answers };
+        Assessed { position: self.position, row, findings, errors: Vec::new() }
+    }
+}
