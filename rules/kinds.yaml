@@ -72,7 +72,8 @@ kinds:
     settings: { name: *k3s-name }
     scripts: *k3s-scripts
 
-  # With `talos`, paths are in the machine configuration that the block's patches give.
+  # With `talos`, paths are in the machine configuration that the block's patches give. Each
+  # further document stands there under its kind.
   TalosControlPlane:
     role: control-plane
     distribution: talos
@@ -81,16 +82,18 @@ kinds:
     block: controlPlaneConfig.controlplane
     firstBlock: controlPlaneConfig.init
     components:
-      api-server: cluster.apiServer.extraArgs
-      controller-manager: cluster.controllerManager.extraArgs
-      scheduler: cluster.scheduler.extraArgs
+      api-server: [cluster.apiServer.extraArgs, KubeAPIServerConfig.extraArgs]
+      controller-manager: [cluster.controllerManager.extraArgs, KubeControllerManagerConfig.extraArgs]
+      scheduler: [cluster.scheduler.extraArgs, KubeSchedulerConfig.extraArgs]
       kubelet/control-plane: &talos-kubelet
         - { at: machine.kubelet.extraConfig.featureGates, syntax: gates }
         - machine.kubelet.extraArgs
+        - { at: KubeletConfig.config.featureGates, syntax: gates }
+        - KubeletConfig.extraArgs
     settings: &talos-settings
       external: { at: cluster.externalCloudProvider.enabled }
       bundled: { at: cluster.externalCloudProvider.manifests, isGiven: true }
-    scripts: &talos-scripts [machine.files, cluster.inlineManifests, otherDocuments]
+    scripts: &talos-scripts [machine.files, cluster.inlineManifests, KubeInlineManifestConfig]
   TalosConfig:
     role: bootstrap
     distribution: talos

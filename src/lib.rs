@@ -53,17 +53,19 @@ pub mod audit;
 #[cfg(feature = "audit")]
 pub mod cluster_api {
     pub use crate::audit::ccm::{Catalog, Ccm};
-    pub use crate::audit::flags::{Component, History, Object, PolicyAction};
-    pub use crate::audit::sources::{Assessment, Cluster, Gate, Resolved, Rules};
+    pub use crate::audit::cluster::{Assessment, Cluster, Gate, Rules};
+    pub use crate::audit::flags::{Component, History, PolicyAction};
+    pub use crate::audit::object::Object;
+    pub use crate::audit::sources::Resolved;
 }
 
 #[cfg(feature = "audit")]
-pub use audit::flags::{InputError, Location, Source};
+pub use audit::cluster::Platform;
 #[cfg(feature = "audit")]
 #[doc(inline)]
 pub use audit::manifest;
 #[cfg(feature = "audit")]
-pub use audit::sources::Platform;
+pub use audit::object::{InputError, Location, Source};
 pub use fault::{Fault, FaultKind, Faults};
 pub use kkp::objects::{AuthUrl, Provider};
 pub use name::UnknownName;

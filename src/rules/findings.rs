@@ -34,37 +34,26 @@ pub struct FindingKind {
 }
 
 /// Something to know or do. It does not name its cluster, so one cause gives equal findings.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Finding<'t> {
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[non_exhaustive]
+pub struct Finding {
     /// Its stable name.
-    pub code: &'t str,
+    pub code: String,
     /// How much it matters.
     pub severity: Severity,
     /// What is the matter.
     pub message: Arc<str>,
     /// What to do.
     pub remedy: Arc<str>,
+    /// The place of the case that raised it.
     #[serde(skip)]
-    case: &'t Rule,
-    #[serde(skip)]
-    about: &'static str,
+    pub(super) case: usize,
 }
 
-impl Finding<'_> {
+impl Finding {
     /// Whether the same case of the same finding raised both.
     pub(crate) fn has_same_cause(&self, other: &Self) -> bool {
         self.code == other.code && self.case == other.case
-    }
-
-    #[cfg(feature = "audit")]
-    pub(crate) fn is_about<T: Topic>(&self) -> bool {
-        self.about == T::NAME
-    }
-
-    /// Whether it was raised on the strength of this fact or gate.
-    #[cfg(feature = "audit")]
-    pub(crate) fn rests_on(&self, name: &str) -> bool {
-        self.case.tests.iter().any(|test| *test.name == *name)
     }
 }
 
@@ -83,7 +72,7 @@ impl Facts for Joined<'_> {
 
 impl<'t> Evaluator<'t> {
     /// The findings about `topic` that hold, with their placeholders filled.
-    pub fn findings<T: Topic>(&self, gates: &dyn Facts, topic: &T) -> Vec<Finding<'t>> {
+    pub fn findings<T: Topic>(&self, gates: &dyn Facts, topic: &T) -> Vec<Finding> {
         let facts = Joined { gates, count: self.table.schema.facts.len(), topic };
         let fill = |template: &str| {
             let mut filled = String::with_capacity(template.len());
@@ -94,10 +83,16 @@ impl<'t> Evaluator<'t> {
             Arc::from(filled)
         };
         let kinds = self.table.findings.iter().filter(|kind| kind.about == T::NAME);
-        let findings = kinds.filter_map(|FindingKind { code, severity, cases, about, .. }| {
-            let case = cases.iter().find(|case| self.matches(case, &facts))?;
-            let (message, remedy) = (fill(&case.text), fill(&case.remedy));
-            Some(Finding { code, severity: *severity, message, remedy, case, about })
+        let findings = kinds.filter_map(|FindingKind { code, severity, cases, .. }| {
+            let case = cases.iter().position(|case| self.matches(case, &facts))?;
+            let Rule { text, remedy, .. } = &cases[case];
+            Some(Finding {
+                code: code.clone(),
+                severity: *severity,
+                message: fill(text),
+                remedy: fill(remedy),
+                case,
+            })
         });
         findings.collect()
     }

@@ -33,7 +33,7 @@ pub struct Table {
     pub(super) findings: Vec<FindingKind>,
     pub(super) advice: Vec<Rule>,
     pub(crate) classes: Classes,
-    pub(crate) lints: Vec<Fault>,
+    pub(super) lints: Vec<Fault>,
 }
 
 impl Table {
@@ -50,6 +50,19 @@ impl Table {
     /// What is legal but cannot be meant, such as a rule that never decides.
     pub fn lint(&self) -> &[Fault] {
         &self.lints
+    }
+
+    pub(crate) fn add_lints(&mut self, lints: impl IntoIterator<Item = Fault>) {
+        self.lints.extend(lints);
+        self.lints.sort_by_key(|lint| lint.line);
+    }
+
+    /// Whether the finding was raised on the strength of this fact or gate.
+    #[cfg(feature = "audit")]
+    pub(crate) fn rests_on(&self, finding: &super::findings::Finding, name: &str) -> bool {
+        let kinds = self.findings.iter().filter(|kind| kind.code == finding.code);
+        let cases = kinds.filter_map(|kind| kind.cases.get(finding.case));
+        cases.flat_map(|case| &case.tests).any(|test| *test.name == *name)
     }
 
     pub(super) fn gate_rules(&self) -> impl Iterator<Item = &Rule> {

@@ -62,7 +62,7 @@ impl<'a> Field<'a> {
             Value::Null => "null",
             Value::Flag(_) => "a boolean",
             Value::Number(_) => "a number",
-            Value::Text(_) => "a string",
+            Value::Text(_) | Value::Variable(_) | Value::Unknown(_) => "a string",
             Value::List(_) => "a list",
             Value::Map(_) => "a mapping",
         };
@@ -127,6 +127,7 @@ impl<'a> Field<'a> {
     pub fn text(self) -> Result<&'a str, Fault> {
         match &self.node.value {
             Value::Text(text) => Ok(text),
+            Value::Variable(text) => Ok(text),
             Value::Number(_) | Value::Flag(_) => {
                 Err(self.mistyped("a string", "; put it in quotes"))
             }

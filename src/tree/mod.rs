@@ -29,6 +29,6 @@ pub(crate) use shape::Shape;
 
 #[cfg(feature = "audit")]
 pub(crate) use {
-    node::Node, node::Value, parse::parse_all, parse::parse_manifest, shape::SCALAR,
-    yaml::LateMerge,
+    node::Node, node::Value, node::has_variable, parse::parse_all, parse::parse_manifest,
+    shape::SCALAR, shape::keys, yaml::LateMerge,
 };

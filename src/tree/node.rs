@@ -9,9 +9,9 @@ use compact_str::CompactString;
 pub(crate) struct Node {
     /// The line of the node's key, or else of its first text; 0 if unknown.
     pub line: u32,
-    /// The number of the patch that wrote it, or 0 for an object's own text.
+    /// The number of what wrote it, such as a patch, or 0 for an object's own text.
     #[cfg_attr(not(feature = "audit"), expect(dead_code))]
-    pub patch: u32,
+    pub origin: u32,
     pub value: Value,
 }
 
@@ -25,14 +25,36 @@ pub(crate) enum Value {
     Flag(bool),
     Number(f64),
     Text(CompactString),
+    /// Text with a `${NAME}` in it, which clusterctl or Flux fills in later.
+    Variable(Arc<str>),
+    /// What a patch wrote that cannot be worked out, with the reason.
+    #[cfg_attr(not(feature = "audit"), expect(dead_code))]
+    Unknown(Arc<str>),
     List(Arc<[Node]>),
     /// In the order written, repeated keys included.
     Map(Arc<[Entry]>),
 }
 
+/// Whether the text has a `${NAME}`. A `${1}` is a group of a regular expression.
+#[inline]
+pub(crate) fn has_variable(text: &str) -> bool {
+    let opens_name = |dollar: usize| match text.as_bytes()[dollar + 1..] {
+        [b'{', first, ..] => !first.is_ascii_digit(),
+        _ => false,
+    };
+    memchr::memchr_iter(b'$', text.as_bytes()).any(opens_name)
+}
+
+impl Value {
+    #[inline]
+    pub fn of_text(text: &str) -> Self {
+        if has_variable(text) { Self::Variable(text.into()) } else { Self::Text(text.into()) }
+    }
+}
+
 impl Node {
     pub fn new(line: u32, value: Value) -> Self {
-        Self { line, patch: 0, value }
+        Self { line, origin: 0, value }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -53,9 +75,11 @@ impl Node {
         self.items().iter().chain(self.entries().iter().map(|(_, node)| node))
     }
 
+    /// The text as it is written, with any variable in it.
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Text(text) => Some(text),
+            Value::Variable(text) => Some(text),
             _ => None,
         }
     }
@@ -72,6 +96,7 @@ impl Node {
             Value::Flag(flag) => *flag,
             Value::Number(number) => *number != 0.0,
             Value::Text(text) => !text.is_empty(),
+            Value::Variable(_) | Value::Unknown(_) => true,
             Value::List(_) | Value::Map(_) => self.children().any(Self::has_content),
         }
     }
@@ -81,7 +106,7 @@ impl Node {
 #[cfg(feature = "audit")]
 impl Node {
     pub fn at(&self, path: &str) -> &Self {
-        static NULL: Node = Node { line: 0, patch: 0, value: Value::Null };
+        static NULL: Node = Node { line: 0, origin: 0, value: Value::Null };
         super::shape::keys(path).try_fold(self, Self::child).unwrap_or(&NULL)
     }
 
@@ -105,8 +130,7 @@ impl Node {
             Value::Null => Some("".into()),
             Value::Flag(flag) => Some(flag.to_string().into()),
             Value::Number(number) => Some(number.to_string().into()),
-            Value::Text(text) => Some(text.as_str().into()),
-            Value::List(_) | Value::Map(_) => None,
+            _ => self.text().map(Into::into),
         }
     }
 
@@ -115,11 +139,6 @@ impl Node {
         self.text().is_some_and(test)
             || self.entries().iter().any(|(key, _)| test(key))
             || self.children().any(|child| child.mentions(test))
-    }
-
-    /// Every text at or below this node.
-    pub fn texts(&self) -> Vec<&str> {
-        self.text().into_iter().chain(self.children().flat_map(Self::texts)).collect()
     }
 }
 
@@ -132,6 +151,7 @@ impl Hash for Node {
             Value::Flag(flag) => flag.hash(state),
             Value::Number(number) => number.to_bits().hash(state),
             Value::Text(text) => text.hash(state),
+            Value::Variable(text) | Value::Unknown(text) => text.hash(state),
             Value::List(items) => items.hash(state),
             Value::Map(entries) => {
                 let sorted = entries.iter().map(|(key, node)| (key, node));

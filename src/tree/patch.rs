@@ -1,33 +1,38 @@
 //! JSON patches and merges, under which every value remembers where it was written.
 
-use json_patch::jsonptr::{Pointer, PointerBuf};
-use json_patch::{AddOperation, PatchOperation, RemoveOperation};
-use serde_json::{Value as Json, json};
+use std::sync::Arc;
 
 use super::node::{Node, Value};
 
 /// Deeper than any field that we read.
 const MAX_POINTER_DEPTH: usize = 32;
 
-/// A tree in the form that `json-patch` works on. Each scalar is a number, which stands for a node.
-pub(crate) struct Patched {
-    json: Json,
-    scalars: Vec<Node>,
-}
-
 /// The keys of a JSON pointer, unless it is none.
 pub(crate) fn pointer_keys(pointer: &str) -> Option<Vec<String>> {
-    Some(Pointer::parse(pointer).ok()?.tokens().map(|token| token.decoded().into_owned()).collect())
+    let mut keys = pointer.split('/');
+    let starts_at_root = keys.next() == Some("");
+    let keys: Vec<_> = keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect();
+    (starts_at_root && keys.len() <= MAX_POINTER_DEPTH).then_some(keys)
 }
 
+/// Whether a pointer's key is a place in a list.
 pub(crate) fn is_position(key: &str) -> bool {
     key == "-" || key.parse::<usize>().is_ok()
 }
 
 impl Node {
-    /// A copy that says of every part that this patch wrote it, and at this line if one is given.
-    pub fn written_by(&self, patch: u32, line: Option<u32>) -> Self {
-        let mark = |node: &Self| node.written_by(patch, line);
+    /// Makes whatever reads it unknown, for this reason.
+    pub fn unknown(reason: &str) -> Self {
+        Self::new(0, Value::Unknown(reason.into()))
+    }
+
+    pub fn has_unknown(&self) -> bool {
+        matches!(self.value, Value::Unknown(_)) || self.children().any(Self::has_unknown)
+    }
+
+    /// A copy of which every part has this origin, and this line if one is given.
+    pub fn written_by(&self, origin: u32, line: Option<u32>) -> Self {
+        let mark = |node: &Self| node.written_by(origin, line);
         let value = match &self.value {
             Value::List(items) => Value::List(items.iter().map(mark).collect()),
             Value::Map(entries) => {
@@ -35,119 +40,89 @@ impl Node {
             }
             scalar => scalar.clone(),
         };
-        Self { line: line.unwrap_or(self.line), patch, value }
-    }
-}
-
-impl Patched {
-    pub fn new(root: &Node) -> Self {
-        let mut patched = Self { json: Json::Null, scalars: Vec::new() };
-        patched.json = patched.encode(root);
-        patched
+        Self { line: line.unwrap_or(self.line), origin, value }
     }
 
-    /// What stands at these keys now.
-    pub fn get(&self, keys: &[String]) -> Node {
-        let found =
-            PointerBuf::from_tokens(keys).resolve(&self.json).ok().map(|json| self.decode(json));
-        found.unwrap_or_default()
+    /// What a pointer points at.
+    pub fn pointed_at(&self, keys: &[String]) -> Option<&Self> {
+        keys.iter().try_fold(self, |node, key| {
+            node.child(key).or_else(|| node.items().get(key.parse::<usize>().ok()?))
+        })
     }
 
     /// RFC 6902's `add`, but a missing parent is made, since a server's defaults may have it. A
-    /// parent that is text, such as a variable, stays. One of the wrong sort becomes `otherwise`.
-    pub fn add(&mut self, keys: &[String], value: &Node, otherwise: &Node) {
-        let (value, otherwise) = (self.encode(value), self.encode(otherwise));
-        let Some((last, _)) = keys.split_last() else { return self.json = value };
-        let mut parent = &mut self.json;
-        for (depth, key) in keys.iter().enumerate().take(MAX_POINTER_DEPTH) {
-            if parent.is_null() {
-                *parent = if is_position(key) { json!([]) } else { json!({}) };
-            }
-            if parent.is_number() {
-                return;
-            } else if parent.is_array() != is_position(key) {
-                return *parent = otherwise;
-            } else if depth + 1 == keys.len() {
-                let add = PatchOperation::Add(AddOperation {
-                    path: PointerBuf::from_tokens([last]),
-                    value,
-                });
-                return json_patch::patch(parent, &[add]).unwrap_or_else(|_| *parent = otherwise);
-            }
-            let child = match parent {
-                Json::Object(entries) => Some(entries.entry(key).or_insert(Json::Null)),
-                list => key.parse::<usize>().ok().and_then(|index| list.get_mut(index)),
-            };
-            let Some(child) = child else { return };
-            parent = child;
+    /// parent that is not known stays so, and one of the wrong sort becomes `misfit`.
+    pub fn insert(&mut self, keys: &[String], value: Self, misfit: &Self) {
+        let Some((key, deeper)) = keys.split_first() else { return *self = value };
+        if self.is_null() {
+            let empty =
+                if is_position(key) { Value::List([].into()) } else { Value::Map([].into()) };
+            *self = Self { line: value.line, origin: value.origin, value: empty };
+        }
+        match &mut self.value {
+            Value::Variable(_) | Value::Unknown(_) => {}
+            Value::Map(_) if !is_position(key) => self.entry(key).insert(deeper, value, misfit),
+            Value::List(items) => match if key == "-" { Ok(items.len()) } else { key.parse() } {
+                Ok(index) if deeper.is_empty() && index <= items.len() => {
+                    *items = [&items[..index], &[value], &items[index..]].concat().into();
+                }
+                Ok(index) if index < items.len() => {
+                    Arc::make_mut(items)[index].insert(deeper, value, misfit);
+                }
+                _ => *self = misfit.clone(),
+            },
+            _ => *self = misfit.clone(),
         }
     }
 
-    /// What is not there is gone already.
+    /// RFC 6902's `remove`. What is not there is gone already.
     pub fn remove(&mut self, keys: &[String]) {
-        let remove =
-            PatchOperation::Remove(RemoveOperation { path: PointerBuf::from_tokens(keys) });
-        let _ = json_patch::patch(&mut self.json, &[remove]);
+        let Some((key, deeper)) = keys.split_first() else { return };
+        if self.pointed_at(keys).is_none() {
+            return;
+        }
+        match (&mut self.value, key.parse::<usize>()) {
+            (Value::List(items), Ok(index)) if deeper.is_empty() => {
+                *items = [&items[..index], &items[index + 1..]].concat().into();
+            }
+            (Value::List(items), Ok(index)) => Arc::make_mut(items)[index].remove(deeper),
+            (Value::Map(entries), _) if deeper.is_empty() => {
+                *entries = entries.iter().filter(|(name, _)| name != key).cloned().collect();
+            }
+            _ => self.entry(key).remove(deeper),
+        }
     }
 
     /// Talos's strategic merge: maps merge by key, lists are joined, and scalars are replaced.
-    pub fn merge(&mut self, patch: &Node) {
-        let mut json = self.json.take();
-        self.merge_into(&mut json, patch);
-        self.json = json;
-    }
-
-    fn merge_into(&mut self, target: &mut Json, patch: &Node) {
-        match (target, &patch.value) {
+    pub fn merge(&mut self, patch: &Self) {
+        match (&mut self.value, &patch.value) {
             (_, Value::Null) => {}
-            (Json::Array(items), Value::List(more)) => {
-                items.extend(more.iter().map(|it| self.encode(it)))
-            }
-            (target @ (Json::Object(_) | Json::Null), Value::Map(entries)) => {
+            (Value::List(items), Value::List(more)) => *items = [&items[..], more].concat().into(),
+            (Value::Map(_) | Value::Null, Value::Map(entries)) => {
                 for (key, node) in entries.iter() {
-                    if node.text_at("$patch") == "delete" {
-                        target.as_object_mut().and_then(|map| map.remove(key.as_str()));
-                    } else {
-                        self.merge_into(&mut target[key.as_str()], node);
+                    if node.child("$patch").and_then(Self::text) == Some("delete") {
+                        self.remove(&[key.to_string()]);
+                    } else if self.child(key).is_some() || !node.is_null() {
+                        self.entry(key).merge(node);
                     }
                 }
+                (self.line, self.origin) = (patch.line, patch.origin);
             }
             // A variable may stand for a map, whose other keys stay unknown.
-            (Json::Number(_), Value::Map(_)) => {}
-            (target, _) => *target = self.encode(patch),
+            (Value::Variable(_) | Value::Unknown(_), Value::Map(_) | Value::List(_)) => {}
+            _ => *self = patch.clone(),
         }
     }
 
-    fn encode(&mut self, node: &Node) -> Json {
-        match &node.value {
-            Value::Null => Json::Null,
-            Value::List(items) => items.iter().map(|item| self.encode(item)).collect(),
-            Value::Map(entries) => {
-                entries.iter().map(|(key, node)| (&**key, self.encode(node))).collect()
-            }
-            _ => {
-                self.scalars.push(node.clone());
-                json!(self.scalars.len() - 1)
-            }
+    /// The value of a map's key, which is added as null if it is missing.
+    fn entry(&mut self, key: &str) -> &mut Self {
+        let found = self.entries().iter().rposition(|(name, _)| name == key);
+        let index = found.unwrap_or(self.entries().len());
+        if found.is_none() {
+            let added = (key.into(), Self::default());
+            self.value = Value::Map(self.entries().iter().cloned().chain([added]).collect());
         }
-    }
-
-    fn decode(&self, json: &Json) -> Node {
-        let value = match json {
-            Json::Array(items) => Value::List(items.iter().map(|item| self.decode(item)).collect()),
-            Json::Object(entries) => Value::Map(
-                entries.iter().map(|(key, json)| (key.into(), self.decode(json))).collect(),
-            ),
-            _ => {
-                return json
-                    .as_u64()
-                    .map(|index| self.scalars[index as usize].clone())
-                    .unwrap_or_default();
-            }
-        };
-        let node = Node::new(0, value);
-        let (line, patch) =
-            node.children().next().map_or((0, 0), |first| (first.line, first.patch));
-        Node { line, patch, ..node }
+        let Value::Map(entries) = &mut self.value else { unreachable!("it has the key by now") };
+        &mut Arc::make_mut(entries)[index].1
     }
 }

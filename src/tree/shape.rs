@@ -22,7 +22,7 @@ pub(crate) static SCALAR: Shape = Shape::scalar(false);
 static SAMPLE: Shape = Shape::scalar(true);
 
 /// The keys of a path such as `metadata.labels[example.org/owner]`.
-pub(super) fn keys(path: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn keys(path: &str) -> impl Iterator<Item = &str> {
     let bracketed = path.strip_suffix(']').and_then(|path| path.split_once('['));
     let (dotted, last) = bracketed.map_or((path, None), |(dotted, last)| (dotted, Some(last)));
     dotted.split(['.']).filter(|key| !key.is_empty()).chain(last)

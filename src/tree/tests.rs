@@ -19,7 +19,7 @@ fn content(node: &Node) -> serde_json::Value {
         Value::Null => ().into(),
         Value::Flag(flag) => (*flag).into(),
         Value::Number(number) => (*number).into(),
-        Value::Text(text) => text.as_str().into(),
+        Value::Text(_) | Value::Variable(_) | Value::Unknown(_) => node.text().into(),
         Value::List(items) => items.iter().map(content).collect(),
         Value::Map(entries) => entries.iter().map(|(key, node)| (&**key, content(node))).collect(),
     }

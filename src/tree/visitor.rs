@@ -118,7 +118,7 @@ impl<'de> Visitor<'de> for Build<'_, '_> {
 
     fn visit_str<E>(self, text: &str) -> Result<Node, E> {
         self.cursor.advance_to(text);
-        self.leaf(Value::Text(text.into()))
+        self.leaf(Value::of_text(text))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {

@@ -1,5 +1,6 @@
 //! From the events of granit-parser to a [`Node`], as Kubernetes reads YAML.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
@@ -140,7 +141,7 @@ impl<'a> Builder<'a> {
         let shape = if anchor.is_some() { &Shape::All } else { shape };
         let value = match event {
             Event::Scalar { value, style, tag, .. } => scalar(&value, style, tag.as_deref())
-                .unwrap_or_else(|| Value::Text(self.text(&value))),
+                .unwrap_or_else(|| Value::of_text(&self.text(&value))),
             Event::SequenceStart { .. } => self.list(shape, depth)?,
             Event::MappingStart { .. } => self.map(shape, depth)?,
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, depth)?,
@@ -181,9 +182,9 @@ impl<'a> Builder<'a> {
             let (key, is_plain) = match self.next()? {
                 Event::MappingEnd { .. } => break,
                 Event::Scalar { value, style, anchor_id: 0, .. } => (value, is_plain(style)),
-                event => match self.node(event, &Shape::All, depth + 1)?.value {
-                    Value::Text(key) => (key.into_string().into(), false),
-                    _ => return Err(self.syntax("a key must be text")),
+                event => match self.node(event, &Shape::All, depth + 1)?.text() {
+                    Some(key) => (key.to_owned().into(), false),
+                    None => return Err(self.syntax("a key must be text")),
                 },
             };
             let (line, event) = (self.line, self.next()?);
@@ -197,7 +198,7 @@ impl<'a> Builder<'a> {
             } else if let Some(shape) = filter.shape_of(&key) {
                 let node = Node { line, ..self.node(event, shape, depth + 1)? };
                 filter.note(&key, &node);
-                self.entries.push((self.text(&key), node));
+                self.entries.push((CompactString::new(self.text(&key)), node));
             } else {
                 self.skip(event, depth + 1)?;
             }
@@ -261,7 +262,7 @@ impl<'a> Builder<'a> {
 
     /// Undoes [`mask_variables`].
     #[inline]
-    fn text(&self, text: &str) -> CompactString {
+    fn text<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let plain = |c| MASKS.iter().find(|(_, mask)| *mask == c).map_or(c, |(plain, _)| *plain);
         if self.is_masked { text.chars().map(plain).collect() } else { text.into() }
     }

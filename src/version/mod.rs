@@ -70,6 +70,12 @@ impl Version {
         self.is_bare_minor
     }
 
+    /// A bare minor means its newest patch.
+    #[cfg(feature = "audit")]
+    pub(crate) fn or_newest_patch(&self) -> Self {
+        if self.is_bare_minor { self.minor().newest_patch() } else { self.clone() }
+    }
+
     /// Without any suffix: `1.30.2-k0s.0` runs the code of 1.30.2.
     pub(crate) fn as_release(&self) -> Self {
         Self::release(self.numbers)
@@ -131,6 +137,11 @@ impl Minor {
 
     pub(crate) fn numbers(self) -> (u64, u64) {
         (self.0, self.1)
+    }
+
+    /// The `N` of `1.N`.
+    pub(crate) fn number(self) -> u64 {
+        self.1
     }
 
     /// A version above all of its real patches.

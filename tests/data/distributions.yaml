@@ -66,7 +66,7 @@
   gives: { kubelet/c: gce! }
 - plane: [KubeadmControlPlane, { version: v1.33.1 }]
   worker: [TalosConfig@v1alpha3, { generateType: worker, strategicPatches: ["{ apiVersion: v1alpha1, kind: KubeletConfig, extraArgs: { cloud-provider: aws } }"] }]
-  gives: { kubelet/c: "?" }
+  gives: { kubelet/c: "aws!" }
 
 - plane: [KamajiControlPlane@v1alpha1, { version: 1.32.0, controllerManager: { extraArgs: [--cloud-provider=aws, --cloud-provider=external] } }]
   gives: { controller-manager: external, kubelet/control-plane: null }

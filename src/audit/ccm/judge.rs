@@ -4,9 +4,10 @@ use super::catalog::Broken;
 use super::image::Image;
 use super::node::{CONTROL_PLANE_ROLES, Machine, UNINITIALIZED};
 use super::workload::{Pod, Workload};
-use crate::audit::flags::{Component, EXTERNAL, Program, is_variable};
+use crate::audit::flags::{Component, EXTERNAL, Program};
 use crate::rules::topic;
 use crate::tree::Node;
+use crate::tree::has_variable;
 use crate::{Minor, Version};
 
 /// Cluster API's own taint, which it lifts only once a Node has a providerID.
@@ -107,7 +108,7 @@ impl CcmTopic<'_> {
             selector
                 .child(label)
                 .and_then(Node::word)
-                .is_some_and(|it| !it.is_empty() && !is_variable(&it))
+                .is_some_and(|it| !it.is_empty() && !has_variable(&it))
         };
         CONTROL_PLANE_ROLES.into_iter().find(has_value)
     }
@@ -157,5 +158,5 @@ fn tolerates(tolerations: &Node, key: &str, value: &str) -> bool {
             && ["", key].contains(&&*word("key"))
             && (word("operator") == "Exists" || word("value") == value)
     };
-    tolerations.mentions(&is_variable) || tolerations.items().iter().any(fits)
+    tolerations.mentions(&has_variable) || tolerations.items().iter().any(fits)
 }

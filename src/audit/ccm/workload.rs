@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::catalog::{Catalog, Entry};
 use super::image::Image;
-use crate::audit::flags::{EXTERNAL, Location, is_variable, options};
+use crate::audit::flags::{EXTERNAL, options};
+use crate::audit::object::Location;
+use crate::tree::has_variable;
 use crate::tree::objects::{self, Found, PIECE_SIZE};
 use crate::tree::{Node, Shape, Value};
 
@@ -65,7 +67,7 @@ pub(crate) fn command_line(container: &Node) -> Vec<String> {
                 .iter()
                 .rfind(|it| it.text_at("name") == name)
                 .and_then(|it| it.at("value").text());
-            expanded + value.filter(|value| value.len() <= 256).unwrap_or("${}") + rest
+            expanded + value.filter(|value| value.len() <= 256).unwrap_or("${ENV}") + rest
         })
     };
     let items = ["command", "args"].into_iter().flat_map(|key| container.at(key).items());
@@ -113,7 +115,10 @@ impl Workload {
             let (image, words) =
                 (Image::new(written), std::cell::LazyCell::new(|| command_line(container)));
             let option = |wanted| {
-                options(&words).filter(|(_, name, _)| *name == wanted).last().map(|it| it.2)
+                options(&words)
+                    .filter(|option| option.name == wanted)
+                    .last()
+                    .map(|option| option.value)
             };
             let entry =
                 catalog.ccms.iter().find(|entry| entry.images.iter().any(|known| image.is(known)));
@@ -137,9 +142,9 @@ impl Workload {
             let version =
                 entry.and(image.version()).map(|_| image.tag.trim_start_matches('v').into());
             let is_hidden =
-                words.iter().any(|word| word.split('=').next().is_some_and(is_variable));
+                words.iter().any(|word| word.split('=').next().is_some_and(has_variable));
             let has_default_name = match option("cluster-name") {
-                Some(name) => (!is_variable(name)).then_some(name == "kubernetes"),
+                Some(name) => (!has_variable(name)).then_some(name == "kubernetes"),
                 None => (!is_hidden).then_some(true),
             };
             let is_on_host = matches!(spec.at("hostNetwork").value, Value::Flag(true));

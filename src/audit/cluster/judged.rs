@@ -1,22 +1,26 @@
 //! The components of all of a cluster's machines, judged and named.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use once_cell::sync::Lazy;
 
+use super::contents::Contents;
+use super::model::{Cluster, MachineConfig, MachineGroup};
 use crate::audit::ccm::Workload;
-use crate::audit::cluster::cluster::{Cluster, Configuration, Machines};
-use crate::audit::cluster::contents::Contents;
 use crate::audit::flags::{
-    Component, Distribution, Essence, History, Known, Program, Settings, Versions, judge,
+    CommonSetting, Component, ComponentSetup, Distribution, History, Launch, Launcher, Program,
+    Setup, Timeline, Versions,
 };
+use crate::audit::object::{Known, drop_twins};
 use crate::{Minor, Version};
 
 #[derive(Default)]
-pub(crate) struct Judged {
+pub(super) struct Judged {
     pub components: Vec<Component>,
-    /// The places among them of those whose flags the cloud sets.
-    set_by_cloud: HashSet<usize>,
+    /// The names of those whose flags the cloud sets.
+    set_by_cloud: HashSet<String>,
     /// Those of each group of machines, at the version that is judged.
     pub contents: Vec<Arc<Contents>>,
     pub is_stub_on: bool,
@@ -28,68 +32,66 @@ pub(crate) struct Judged {
 
 impl Judged {
     pub fn new(history: &History, cluster: &Cluster, target: Option<&Version>) -> Self {
-        let mut all =
-            Self { has_own_ccm: matches!(cluster.is_managed, Ok((true, _))), ..Self::default() };
-        let (mut names, none) = (Names::default(), (Distribution::default(), Settings::default()));
-        for machines in &cluster.machines {
-            let versions = Versions { own: machines.version.as_ref(), target };
-            let (typical, distribution) =
-                (versions.typical(history), machines.kind.map_or(&none.0, |it| &it.distribution));
-            let contents = machines.configuration.at(&typical);
-            let above = match (
-                cluster.machines.first().filter(|it| it.is_control_plane),
-                all.contents.first(),
-            ) {
-                _ if machines.is_control_plane => Ok(&cluster.settings),
-                (Some(plane), Some(contents)) => {
-                    inherited(plane, contents, machines).map(|it| it.unwrap_or(&none.1))
-                }
-                _ => Ok(&none.1),
+        let mut all = Self { has_own_ccm: cluster.is_surely_managed(), ..Self::default() };
+        let mut by_group = Vec::new();
+        for group in &cluster.groups {
+            let judge = GroupJudge {
+                history,
+                group,
+                versions: Versions { own: group.version.as_ref(), target },
+                above: inherited_by(group, cluster, all.contents.first()),
+                contents: RefCell::default(),
             };
-            let is_patched = matches!(machines.configuration, Configuration::ByVersion(_));
-            let varies = is_patched || contents.written.varies(distribution);
-            let components = judge(history, &contents.written.slots, versions, varies, |version| {
-                machines.configuration.at(version).written.at(
-                    history,
-                    distribution,
-                    above.clone(),
-                    version,
-                )
-            });
-
-            if machines.is_control_plane {
-                // Where the version is unknown, only what holds at every one is certain.
-                let at = versions.judged().map_or_else(
-                    || Vec::from_iter(history.minors().map(Minor::newest_patch)),
-                    |_| vec![typical],
-                );
-                let is_always = |setting, on| {
-                    at.iter().all(|version| {
-                        contents.written.is_on(distribution, setting, version) == Some(on)
-                    })
-                };
-                all.is_stub_on |= is_always("stub", true);
-                all.has_own_ccm |= !is_always("stub", false) || !is_always("bundled", false);
+            let components = judge.components();
+            if group.is_control_plane {
+                all.is_stub_on |= judge.is_always(CommonSetting::Stub, true);
+                all.has_own_ccm |= !judge.is_always(CommonSetting::Stub, false);
+                all.has_own_ccm |= !judge.is_always(CommonSetting::Bundled, false);
                 all.has_hosted_control_plane =
-                    components.iter().all(|it| it.program != Program::Kubelet);
+                    components.iter().all(|component| component.program != Program::Kubelet);
             }
-            if let Configuration::SetByCloud(_) = machines.configuration {
-                all.set_by_cloud.insert(all.components.len());
-            }
-            components
-                .into_iter()
-                .for_each(|it| names.add(&mut all.components, it, machines.name.as_deref()));
+            let contents = judge.typical_contents();
             all.contents.push(contents);
+            by_group.extend(components.into_iter().map(|component| (group, component)));
         }
+        all.name_apart(by_group);
         all
     }
 
-    /// Those whose flags are the user's to set.
-    pub fn own_components(&self) -> impl Iterator<Item = &Component> {
-        let components = self.components.iter().enumerate();
-        components
-            .filter(|(place, _)| !self.set_by_cloud.contains(place))
-            .map(|(_, component)| component)
+    /// A worker's kubelet is named after its group, and so is any component whose name is taken. One
+    /// that says nothing new is dropped.
+    fn name_apart(&mut self, mut by_group: Vec<(&MachineGroup, Component)>) {
+        for (group, component) in &mut by_group {
+            if component.name == Program::Kubelet.name() {
+                name_after(group, component);
+            }
+        }
+        drop_twins(
+            &mut by_group,
+            |(_, component)| component.name.clone(),
+            |(_, component)| vec![(component.version.clone(), component.describe())],
+        );
+        let mut count_by_name = HashMap::<_, usize>::default();
+        for (group, mut component) in by_group {
+            let count = count_by_name.entry(component.name.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                name_after(group, &mut component);
+            }
+            if let MachineConfig::SetByCloud = group.config {
+                self.set_by_cloud.insert(component.name.clone());
+            }
+            self.components.push(component);
+        }
+    }
+
+    /// The kubelets whose flags are the user's to set.
+    pub fn kubelets(&self) -> impl Iterator<Item = &Component> {
+        self.running(Program::Kubelet).filter(|kubelet| !self.set_by_cloud.contains(&kubelet.name))
+    }
+
+    pub fn running(&self, program: Program) -> impl Iterator<Item = &Component> {
+        self.components.iter().filter(move |component| component.program == program)
     }
 
     /// The CCMs among the machines' files.
@@ -98,39 +100,106 @@ impl Judged {
     }
 }
 
-/// The control plane's settings, unless it is of another distribution than the `worker`.
-fn inherited<'a>(
-    plane: &Machines,
-    contents: &'a Contents,
-    worker: &Machines,
-) -> Known<Option<&'a Settings>> {
-    let is_alike = worker.kind.is_some_and(|kind| plane.is_of(&kind.distribution_name));
-    contents.unknown.clone().map_or(Ok(is_alike.then_some(&contents.written.settings)), Err)
+fn name_after(group: &MachineGroup, component: &mut Component) {
+    if let Some(name) = &group.name {
+        component.name = format!("{}/{name}", component.program);
+    }
 }
 
-/// Keeps components apart by name, and drops one that says nothing new.
-#[derive(Default)]
-struct Names {
-    first: HashMap<String, usize>,
-    repeats: HashSet<(String, Essence)>,
+/// A control plane inherits from its cluster, and a worker from a control plane of its own
+/// distribution. `first` is what the cluster's first group holds.
+fn inherited_by<'a>(
+    group: &MachineGroup,
+    cluster: &'a Cluster,
+    first: Option<&'a Arc<Contents>>,
+) -> Known<&'a Setup> {
+    static NOTHING: Lazy<Setup> = Lazy::new(Setup::default);
+    if group.is_control_plane {
+        return Ok(&cluster.inherited);
+    }
+    let plane = cluster.groups.first().filter(|first| first.is_control_plane);
+    let Some((plane, contents)) = plane.zip(first) else { return Ok(&NOTHING) };
+    contents.unknown.clone().map_or(Ok(()), Err)?;
+    let is_alike = group.kind.is_some_and(|kind| plane.shares_distribution_with(kind));
+    Ok(if is_alike { &contents.setup } else { &NOTHING })
 }
 
-impl Names {
-    fn add(&mut self, all: &mut Vec<Component>, mut component: Component, group: Option<&str>) {
-        let is_workers_kubelet = component.name == Program::Kubelet.name();
-        let own_name = group.map(|group| format!("{}/{group}", component.program));
-        if let Some(name) = own_name.as_ref().filter(|_| is_workers_kubelet) {
-            component.name.clone_from(name);
+/// Judges the components of one group of machines.
+struct GroupJudge<'a> {
+    history: &'a History,
+    group: &'a MachineGroup<'a>,
+    versions: Versions<'a>,
+    above: Known<&'a Setup>,
+    /// What has been read so far, since all of its components ask about the same versions.
+    contents: RefCell<Vec<(Version, Arc<Contents>)>>,
+}
+
+impl GroupJudge<'_> {
+    fn components(&self) -> Vec<Component> {
+        let typical = self.typical_contents();
+        // A patch may bring a component at one version only.
+        let at_own = self.versions.own.map(|own| self.contents_at(&own.or_newest_patch()));
+        let only_at_own = at_own
+            .iter()
+            .flat_map(|contents| &contents.setup.components)
+            .filter(|component| typical.setup.component(&component.name).is_none());
+        typical.setup.components.iter().chain(only_at_own).map(|setup| self.judge(setup)).collect()
+    }
+
+    fn judge(&self, setup: &ComponentSetup) -> Component {
+        let versions = self.versions;
+        let launch_at = |version: &Version| {
+            let contents = self.contents_at(version);
+            let component = contents.setup.component(&setup.name);
+            component.map_or(Launch::none(), |component| {
+                self.launcher(&contents, version).launch(component)
+            })
+        };
+        let varies = matches!(self.group.config, MachineConfig::ByVersion(_))
+            || setup.arguments.iter().any(|written| self.distribution().varies(written));
+        Timeline::new(self.history, versions, setup, &launch_at, varies).judge()
+    }
+
+    /// Where the version is unknown, only what holds at every one is certain.
+    fn is_always(&self, setting: CommonSetting, on: bool) -> bool {
+        let contents = self.typical_contents();
+        let holds_at =
+            |version: Version| self.launcher(&contents, &version).is_on(setting) == Some(on);
+        match self.versions.judged() {
+            Some(version) => holds_at(version.or_newest_patch()),
+            None => self.history.minors().map(Minor::newest_patch).all(holds_at),
         }
-        let first = *self.first.entry(component.name.clone()).or_insert(all.len());
-        if let Some(first) = all.get(first) {
-            let essence = component.essence();
-            if essence == first.essence() || !self.repeats.insert((component.name.clone(), essence))
-            {
-                return;
-            }
-            component.name = own_name.unwrap_or(component.name);
+    }
+
+    fn launcher<'a>(&'a self, contents: &'a Contents, version: &Version) -> Launcher<'a> {
+        Launcher {
+            history: self.history,
+            distribution: self.distribution(),
+            setup: &contents.setup,
+            above: self.above.clone(),
+            version: version.as_release(),
         }
-        all.push(component);
+    }
+
+    fn distribution(&self) -> &Distribution {
+        static PLAIN: Lazy<Distribution> = Lazy::new(Distribution::default);
+        self.group.kind.map_or(&PLAIN, |kind| &kind.distribution)
+    }
+
+    fn typical_contents(&self) -> Arc<Contents> {
+        self.contents_at(&self.versions.typical(self.history))
+    }
+
+    fn contents_at(&self, version: &Version) -> Arc<Contents> {
+        if let MachineConfig::Fixed(contents) = &self.group.config {
+            return contents.clone();
+        }
+        let mut known = self.contents.borrow_mut();
+        if let Some((_, contents)) = known.iter().find(|(read_at, _)| read_at == version) {
+            return contents.clone();
+        }
+        let contents = self.group.config.at(version);
+        known.push((version.clone(), contents.clone()));
+        contents
     }
 }

@@ -1,8 +1,22 @@
-//! The model that every source fills, its table, and its assessment.
+//! The model that every source fills in, its table, and its assessment.
 
-pub(crate) mod assessment;
-pub(crate) mod cluster;
-pub(crate) mod contents;
-pub(crate) mod judged;
-pub(crate) mod kinds;
-pub(crate) mod rules;
+mod assessment;
+mod contents;
+mod explanation;
+mod judged;
+mod kind;
+mod kinds;
+mod model;
+mod rules;
+mod topics;
+
+pub use assessment::Assessment;
+pub use model::{Cluster, Platform};
+pub use rules::Rules;
+pub use topics::Gate;
+
+pub(crate) use assessment::Seen;
+pub(crate) use contents::{Contents, Knowledge};
+pub(crate) use kind::{Form, Kind, Role};
+pub(crate) use model::{MachineConfig, MachineGroup, SourcedFlag};
+pub(crate) use topics::{OrphanTopic, UnitTopic};

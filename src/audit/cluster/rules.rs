@@ -2,24 +2,25 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use once_cell::sync::Lazy;
 
-use crate::audit::ccm::{Catalog, CcmTopic};
-use crate::audit::cluster::assessment::{
-    self, Assessment, ClusterTopic, Gate, GateFacts, Unchecked,
-};
-use crate::audit::cluster::cluster::Cluster;
-use crate::audit::cluster::contents::Knowledge;
-use crate::audit::cluster::kinds::{KUBEADM_CONTROL_PLANE, Kind, Kinds};
-use crate::audit::flags::{
-    self, ComponentTopic, History, Known, Object, PolicyAction, Source, Unknown,
-};
-use crate::audit::object::groups::{ADDON_KINDS, Family};
-use crate::audit::sources::resolve::{Resolved, resolve};
-use crate::audit::sources::running::{NodesTopic, VolumesTopic};
-use crate::rules::{Evaluate, Evaluator, Schema, Scope, expect_platform};
+use super::contents::Knowledge;
+use super::kind::Form;
+use super::kinds::Kinds;
+use super::topics::{ClusterFacts, ClusterTopic, Gate, OrphanTopic, UnitTopic};
+use crate::audit::ccm::{Catalog, CcmTopic, NodesTopic, VolumesTopic};
+use crate::audit::flags::{ComponentTopic, History, PolicyAction, admission_policy};
+use crate::audit::object::{CoreKind, Family};
+use crate::rules::{Evaluate, Evaluator, Schema, Scope, Topic, expect_platform};
 use crate::tree::{self, Field};
-use crate::{Explanation, Faults, Table, Version};
+use crate::{Faults, Finding, Table};
+
+const TEXT: &str = concat!(
+    include_str!("../../../rules/clusters.yaml"),
+    include_str!("../../../rules/distributions.yaml"),
+    include_str!("../../../rules/kinds.yaml"),
+);
 
 /// A validated rules table for Cluster API, which serves kubeadm, Rancher and running clusters too.
 #[derive(Clone, Debug)]
@@ -32,17 +33,14 @@ pub struct Rules {
 
 impl Rules {
     /// The text of the built-in table.
-    pub const BUILT_IN: &str = concat!(
-        include_str!("../../../rules/clusters.yaml"),
-        include_str!("../../../rules/distributions.yaml"),
-        include_str!("../../../rules/kinds.yaml")
-    );
+    pub const BUILT_IN: &str = TEXT;
+
     pub(crate) const PLATFORM: &str = "cluster-api";
 
     /// The built-in table, validated on first use.
     pub fn built_in() -> Arc<Self> {
         static RULES: Lazy<Arc<Rules>> =
-            Lazy::new(|| tree::built_in(Rules::BUILT_IN, |root| Rules::read(root, None)).into());
+            Lazy::new(|| tree::built_in(TEXT, |root| Rules::read(root, None)).into());
         Arc::clone(&RULES)
     }
 
@@ -76,79 +74,37 @@ impl Rules {
         &self.history
     }
 
-    /// Follows the references of every cluster among `objects`.
-    pub fn resolve<'o>(&'o self, objects: impl IntoIterator<Item = &'o Object>) -> Resolved<'o> {
-        self.resolve_partly(&Vec::from_iter(objects), &[])
-    }
-
-    /// Judges each component at its own version, and at `target` if that is higher.
-    pub fn assess(&self, cluster: &Cluster, target: Option<&Version>) -> Assessment<'_> {
-        assessment::assess(self, cluster, target, None)
-    }
-
-    /// Each fact with its source, and each rule that the gates tried.
-    pub fn explain(&self, cluster: &Cluster, target: Option<&Version>) -> Explanation<'_> {
-        assessment::explain(self, cluster, target)
-    }
-
     /// A ValidatingAdmissionPolicy and its binding, as YAML, that object to a KubeadmControlPlane
     /// whose arguments the history makes fatal.
     pub fn admission_policy(&self, action: PolicyAction) -> String {
-        let policy = |kind: &Kind| {
-            flags::admission_policy(
-                &self.history,
-                &kind.layout,
-                &kind.distribution,
-                &format!("spec.{}", kind.block),
-                action,
-            )
-        };
-        self.kinds.get(KUBEADM_CONTROL_PLANE).map(policy).unwrap_or_default()
+        let kind = self.kinds.form(Form::KubeadmControlPlane);
+        let block = format!("spec.{}", kind.block);
+        admission_policy(&self.history, &kind.layout, &kind.distribution, &block, action)
     }
 
     /// The kinds of an API group whose objects may be read.
     pub(crate) fn kinds_in(&self, group: &str) -> Vec<String> {
+        let in_group = |name: String| Some(name.strip_suffix(group)?.strip_suffix('.')?.into());
         match Family::of(group) {
             Some(Family::ClusterApi) => {
-                self.kinds.names().chain(ADDON_KINDS.map(String::from)).collect()
+                CoreKind::ALL.iter().map(CoreKind::to_string).chain(self.kinds.names()).collect()
             }
-            Some(Family::Rancher) => vec!["Cluster".into()],
-            Some(Family::Hosted) => {
-                let names = self.kinds.names();
-                names
-                    .filter_map(|name| Some(name.strip_suffix(group)?.strip_suffix('.')?.into()))
-                    .collect()
-            }
+            Some(Family::Rancher) => vec![CoreKind::Cluster.to_string()],
+            Some(Family::Hosted) => self.kinds.names().filter_map(in_group).collect(),
             _ => Vec::new(),
         }
-    }
-
-    pub(crate) fn resolve_partly<'o>(
-        &'o self,
-        objects: &[&'o Object],
-        without_addons: &[&Source],
-    ) -> Resolved<'o> {
-        resolve(self, objects, without_addons)
     }
 
     pub(crate) fn knowledge(&self) -> Knowledge<'_> {
         Knowledge { history: &self.history, catalog: &self.catalog }
     }
 
-    /// The layout of a configuration that an adapter puts together.
-    pub(crate) fn configuration(&self, name: &str) -> Known<&Kind> {
-        self.kinds
-            .get(name)
-            .ok_or_else(|| Unknown::because(format_args!("the rules lack `{name}`")))
+    /// The findings about something whose rules see no gate.
+    pub(crate) fn findings(&self, provider: Option<&str>, topic: &impl Topic) -> Vec<Finding> {
+        self.evaluator(provider).findings(&(), topic)
     }
 
-    /// The layout of the configuration of a k3s or RKE2 node.
-    pub(crate) fn node_configuration(&self, distribution: &str, is_server: bool) -> Known<&Kind> {
-        let role = if is_server { "server" } else { "agent" };
-        self.configuration(&format!("{distribution}/{role}"))
-    }
-
-    pub(crate) fn evaluator(&self, provider: Option<&str>) -> Evaluator<'_> {
+    pub(super) fn evaluator(&self, provider: Option<&str>) -> Evaluator<'_> {
         let place = provider.and_then(|name| self.table.schema.provider(name));
         place.map_or_else(|| self.table.without_provider(), |place| self.table.evaluator(place))
     }
@@ -156,19 +112,27 @@ impl Rules {
     pub(crate) fn read(root: Field, built_in: Option<&Self>) -> Result<Self, Faults> {
         expect_platform(root, Self::PLATFORM)?;
         let mut faults = Faults::default();
-        let inherited =
-            built_in.into_iter().flat_map(|rules| rules.table.schema.providers.iter().cloned());
-        let own = faults.keep(root.texts_at("providers")).unwrap_or_default();
-        let schema =
-            schema(inherited.chain(own).collect::<indexmap::IndexSet<_>>().into_iter().collect());
-        let kinds = faults.keep(Kinds::read(root, &schema, built_in.map(|rules| &*rules.kinds)));
+        let mut providers: IndexSet<_> =
+            built_in.iter().flat_map(|rules| rules.table.schema.providers.clone()).collect();
+        providers.extend(faults.keep(root.texts_at("providers")).unwrap_or_default());
+        let schema = schema(providers.into_iter().collect());
+
+        let mut lints = Vec::new();
+        let kinds = faults.keep(Kinds::read(
+            root,
+            &schema,
+            built_in.map(|rules| &*rules.kinds),
+            &mut lints,
+        ));
         let table = faults.keep(Table::read(root, schema, built_in.map(Self::table)));
-        faults.or(table.zip(kinds).map(|(table, kinds)| Self {
+        let (mut table, kinds) = faults.or(table.zip(kinds))?;
+        table.add_lints(lints);
+        Ok(Self {
             table: table.into(),
             kinds: kinds.into(),
             history: History::built_in(),
             catalog: Catalog::built_in(),
-        }))
+        })
     }
 }
 
@@ -177,18 +141,18 @@ fn schema(providers: Vec<String>) -> Schema {
         providers,
         has_other_providers: true,
         gates: Gate::NAMES,
-        facts: Schema::facts_of::<GateFacts>(),
+        facts: Schema::facts_of::<ClusterFacts>(),
         scopes: vec![
             Scope::of::<ClusterTopic>(),
             Scope::of::<ComponentTopic>(),
             Scope::of::<CcmTopic>(),
             Scope::of::<NodesTopic>(),
             Scope::of::<VolumesTopic>(),
-            Scope::of::<assessment::OrphanTopic>(),
-            Scope::of::<Unchecked>(),
+            Scope::of::<OrphanTopic>(),
+            Scope::of::<UnitTopic>(),
         ],
-        advice: None,
         unchecked: &["undecided", "not-checked", "not-rendered", "kubernetes-unknown"],
         sections: &["providers", "kinds", "distributions"],
+        ..Schema::default()
     }
 }

@@ -3,13 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::audit::object::location::Location;
-use crate::audit::object::object::View;
+use crate::audit::object::{Location, View};
 
-pub(crate) const CLOUD_PROVIDER: &str = "cloud-provider";
-pub(crate) const FEATURE_GATES: &str = "feature-gates";
-pub(crate) const LEADER_MIGRATION: &str = "enable-leader-migration";
-pub(crate) const PROVIDER_ID: &str = "provider-id";
+pub(super) const CLOUD_PROVIDER: &str = "cloud-provider";
+pub(super) const FEATURE_GATES: &str = "feature-gates";
+pub(super) const LEADER_MIGRATION: &str = "enable-leader-migration";
+pub(super) const PROVIDER_ID: &str = "provider-id";
 pub(crate) const EXTERNAL: &str = "external";
 
 /// Where something was written, and what to edit to change it.
@@ -22,20 +21,20 @@ pub(crate) struct Place {
 
 impl Place {
     /// The place of `item`, which stands in the field `holder`.
-    pub fn of(item: View, holder: View) -> Self {
-        let patch = item.patch().map(|patch| patch.name.clone());
-        // With no line to go by, the object must be named.
-        let field = || match holder.object.location.line {
-            Some(_) => format!("`{}`", holder.field.path()),
-            None => format!("`{}` of {}", holder.field.path(), holder.object),
+    pub fn of(item: View, holder: View) -> Arc<Self> {
+        let field = match item.origin() {
+            Some(origin) => origin.name.clone(),
+            None if holder.object.location.line.is_some() => format!("`{}`", holder.path()),
+            // With no line to go by, the object must be named.
+            None => format!("`{}` of {}", holder.path(), holder.object),
         };
-        Self { location: item.location(), field: patch.unwrap_or_else(field) }
+        Arc::new(Self { location: item.location(), field })
     }
 }
 
 /// A flag or a feature gate.
-#[derive(Clone, Debug)]
-pub(crate) struct Argument {
+#[derive(Clone, Debug, Default)]
+pub(super) struct Argument {
     pub name: Arc<str>,
     /// Empty unless the history reads it, so that no credential is kept.
     pub value: String,
@@ -61,15 +60,15 @@ impl fmt::Display for Argument {
 
 /// In the order of the command line.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Arguments(pub(crate) Vec<Argument>);
+pub(crate) struct Arguments(pub(super) Vec<Argument>);
 
 impl Arguments {
     /// Of a repeated one, the last counts.
-    pub(crate) fn last(&self, name: &str) -> Option<&Argument> {
+    pub(super) fn last(&self, name: &str) -> Option<&Argument> {
         self.0.iter().rfind(|argument| *argument.name == *name && argument.defect.is_none())
     }
 
-    pub(crate) fn value(&self, name: &str) -> Option<&str> {
+    pub(super) fn value(&self, name: &str) -> Option<&str> {
         Some(&self.last(name)?.value)
     }
 
@@ -77,20 +76,24 @@ impl Arguments {
         self.value(CLOUD_PROVIDER)
     }
 
-    /// Takes out one of each argument of `other`.
-    pub fn remove(&mut self, other: &Self) {
-        for gone in &other.0 {
-            let index =
-                self.0.iter().position(|own| (&own.name, &own.value) == (&gone.name, &gone.value));
-            index.map(|index| self.0.remove(index));
-        }
+    pub(super) fn defects(&self) -> impl Iterator<Item = &Argument> {
+        self.0.iter().filter(|argument| argument.defect.is_some())
+    }
+
+    /// Whether some name is given with two values, so that their order matters.
+    pub(super) fn has_rivals(&self) -> bool {
+        self.0.iter().any(|argument| self.value(&argument.name) != Some(&argument.value))
     }
 }
 
 impl fmt::Display for Arguments {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let shown = self.0.iter().filter(|argument| *argument.name != *PROVIDER_ID);
-        let all = Vec::from_iter(shown.map(Argument::to_string));
-        if all.is_empty() { f.write_str("no cloud settings") } else { f.write_str(&all.join(" ")) }
+        let words: Vec<_> = shown.map(Argument::to_string).collect();
+        if words.is_empty() {
+            f.write_str("no cloud settings")
+        } else {
+            f.write_str(&words.join(" "))
+        }
     }
 }

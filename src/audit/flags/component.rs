@@ -1,4 +1,4 @@
-//! One component, judged at each version that matters.
+//! A component once it is judged, and the facts that findings about it draw on.
 
 use std::sync::Arc;
 
@@ -6,12 +6,10 @@ use indexmap::IndexSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::arguments::{Argument, Arguments, EXTERNAL, LEADER_MIGRATION, PROVIDER_ID, Place};
-use super::history::{History, Program};
-use super::layout::Slot;
-use crate::audit::object::location::Location;
-use crate::audit::object::object::{Known, Unknown};
-use crate::rules::topic;
-use crate::{Minor, SourcedFact, Version};
+use super::program::Program;
+use crate::audit::object::{Known, Location, Unknown};
+use crate::rules::{SourcedFact, topic};
+use crate::{Minor, Version};
 
 /// The API server, the controller manager, the scheduler, or the kubelet of some machines.
 #[derive(Clone, Debug)]
@@ -25,202 +23,46 @@ pub struct Component {
     pub(crate) arguments: Known<Arguments>,
     /// Whether it fails at its own version or at the target, if that is known.
     pub(crate) fails: Option<bool>,
-    fails_from: Option<Minor>,
+    pub(super) fails_from: Option<Minor>,
     /// What stops it now, or else first.
-    failure: Option<Arc<Failure>>,
-    place: Arc<Place>,
+    pub(super) failure: Option<Arc<Failure>>,
+    pub(super) place: Arc<Place>,
 }
 
+/// What stops a component, in the words of a finding.
 #[derive(Debug)]
-struct Failure {
+pub(super) struct Failure {
     version: String,
     flags: String,
     edits: String,
-    location: Location,
+    /// Where each of the flags stands.
+    locations: Vec<Location>,
 }
 
-/// A component's program, version and arguments.
-pub(crate) type Essence = (Program, Option<Version>, Known<String>);
-
-/// What a component is started with at one version.
-pub(crate) struct Reading {
-    pub program: Program,
-    pub arguments: Known<Arguments>,
-}
-
-/// The versions that some components are judged at.
-#[derive(Clone, Copy)]
-pub(crate) struct Versions<'a> {
-    pub own: Option<&'a Version>,
-    pub target: Option<&'a Version>,
-}
-
-impl<'a> Versions<'a> {
-    /// A target never takes a component back.
-    pub fn judged(self) -> Option<&'a Version> {
-        self.own.into_iter().chain(self.target).max_by_key(|version| exact(version))
-    }
-
-    /// The version that stands for them where only one can: the judged one, or else the newest.
-    pub fn typical(self, history: &History) -> Version {
-        self.judged().map_or(history.known().end().newest_patch(), exact)
-    }
-}
-
-/// A bare minor means its newest patch.
-fn exact(version: &Version) -> Version {
-    if version.is_bare_minor() { version.minor().newest_patch() } else { version.clone() }
-}
-
-/// Judges the `slots`. `read` gives their arguments at any version, in the same order, and is
-/// asked only once unless they vary.
-pub(crate) fn judge(
-    history: &History,
-    slots: &[Slot],
-    versions: Versions,
-    varies: bool,
-    read: impl Fn(&Version) -> Vec<Reading>,
-) -> Vec<Component> {
-    let typical = versions.typical(history);
-    let readings = vec![(typical.clone(), read(&typical))];
-    let mut timeline = Timeline { history, versions, read: varies.then_some(read), readings };
-    slots.iter().enumerate().map(|(index, slot)| timeline.judge(index, slot)).collect()
-}
-
-/// The arguments of some components over the versions, read as they are needed.
-struct Timeline<'a, F> {
-    history: &'a History,
-    versions: Versions<'a>,
-    read: Option<F>,
-    /// That at the typical version comes first.
-    readings: Vec<(Version, Vec<Reading>)>,
-}
-
-impl<F: Fn(&Version) -> Vec<Reading>> Timeline<'_, F> {
-    fn judge(&mut self, index: usize, slot: &Slot) -> Component {
-        let Versions { own, target } = self.versions;
-        let mut arguments = self.readings[0].1[index].arguments.clone();
-        let (start, minors) = (own.or(target), self.history.minors());
-        let fails_from = self.fails_from(index, start);
-
-        let asked = Vec::from_iter(self.versions.judged().into_iter().chain(own));
-        let now = asked.iter().find_map(|version| {
-            let shown = if version.is_bare_minor() {
-                version.minor().to_string()
-            } else {
-                version.to_string()
-            };
-            self.failure(index, &exact(version), shown)
-        });
-        let mut probes = Vec::from_iter(asked.iter().map(|version| exact(version)));
-        if probes.is_empty() {
-            probes.extend(minors.clone().map(Minor::newest_patch));
-        }
-        let fails_always =
-            asked.is_empty() && probes.iter().all(|probe| self.is_fatal(index, probe));
-        let now = now.or_else(|| {
-            fails_always.then(|| self.failure(index, &probes[0], "any version".into()))?
-        });
-
-        let unseen = probes
-            .iter()
-            .find_map(|probe| self.at(index, probe)?.arguments.as_ref().err().cloned());
-        if let Some(why) = unseen.or(slot.doubt.clone()).filter(|_| now.is_none()) {
-            arguments = Err(why);
-        }
-        let is_past_history =
-            asked.iter().any(|version| version.minor() > *self.history.known().end());
-        let is_open =
-            arguments.is_err() || is_past_history || asked.is_empty() && fails_from.is_some();
-        let fails = if now.is_some() { Some(true) } else { (!is_open).then_some(false) };
-        let failure =
-            now.or_else(|| self.failure(index, &fails_from?.newest_patch(), String::new()));
-        Component {
-            name: slot.name.clone(),
-            version: own.cloned(),
-            program: slot.program,
-            arguments,
-            fails,
-            fails_from,
-            failure: failure.map(Arc::new),
-            place: slot.place.clone(),
-        }
-    }
-
-    /// The first minor at which it fails, leaving out any stretch that ends below `start`.
-    fn fails_from(&mut self, index: usize, start: Option<&Version>) -> Option<Minor> {
-        if self.read.is_none() && !self.could_ever_fail(index) {
-            return None;
-        }
-        let (minors, first) =
-            (self.history.minors(), start.map_or(History::OLDEST, Version::minor));
-        let fails_at_start = start.is_some_and(|start| self.is_fatal(index, &exact(start)));
-        let mut is_fatal = |minor: &Minor| self.is_fatal(index, &minor.newest_patch());
-        if fails_at_start {
-            return minors
-                .rev()
-                .filter(|minor| *minor < first)
-                .take_while(is_fatal)
-                .last()
-                .or(Some(first));
-        }
-        minors.filter(|minor| *minor >= first).find(&mut is_fatal)
-    }
-
-    fn could_ever_fail(&self, index: usize) -> bool {
-        let Reading { program, arguments: Ok(arguments) } = &self.readings[0].1[index] else {
-            return false;
+impl Failure {
+    /// Each culprit comes with the edit that the history gives for it.
+    pub fn new(version: String, culprits: &[(&Argument, &str)]) -> Option<Self> {
+        let edit = |(argument, by_history): &(&Argument, &str)| {
+            format!(
+                "in {}, {}",
+                argument.place.field,
+                argument.edit.as_deref().unwrap_or(by_history)
+            )
         };
-        arguments.0.iter().any(|it| it.defect.is_some())
-            || !self.history.rows_for(*program, arguments).is_empty()
+        (!culprits.is_empty()).then(|| Self {
+            version,
+            flags: join_once(culprits.iter().map(|(argument, _)| argument.to_string()), " "),
+            edits: join_once(culprits.iter().map(edit), "; "),
+            locations: culprits
+                .iter()
+                .map(|(argument, _)| argument.place.location.clone())
+                .collect(),
+        })
     }
+}
 
-    fn at(&mut self, index: usize, version: &Version) -> Option<&Reading> {
-        let known = self.readings.iter().position(|(read_at, _)| read_at == version);
-        let place = match (&self.read, known) {
-            (Some(read), None) => {
-                self.readings.push((version.clone(), read(version)));
-                self.readings.len() - 1
-            }
-            _ => known.unwrap_or_default(),
-        };
-        self.readings[place].1.get(index)
-    }
-
-    /// Each argument that is fatal at `version`, with what to do about it.
-    fn culprits(&mut self, index: usize, version: &Version) -> Vec<(&Argument, &str)> {
-        let history = self.history;
-        let Some(Reading { program, arguments: Ok(arguments) }) = self.at(index, version) else {
-            return Vec::new();
-        };
-        let rows = history
-            .rows_for(*program, arguments)
-            .into_iter()
-            .filter(|row| row.covers(version.minor()));
-        let by_rows = rows.flat_map(|row| {
-            row.culprits.iter().filter_map(|need| Some((need.find(arguments)?, &*row.edit)))
-        });
-        let defects = arguments.0.iter().filter(|it| it.defect.is_some()).map(|it| (it, ""));
-        defects
-            .chain(by_rows)
-            .map(|(argument, edit)| (argument, argument.edit.as_deref().unwrap_or(edit)))
-            .collect()
-    }
-
-    fn is_fatal(&mut self, index: usize, version: &Version) -> bool {
-        !self.culprits(index, version).is_empty()
-    }
-
-    fn failure(&mut self, index: usize, version: &Version, shown: String) -> Option<Failure> {
-        let culprits = self.culprits(index, version);
-        let location = culprits.first()?.0.place.location.clone();
-        let flags: IndexSet<_> =
-            culprits.iter().map(|(argument, _)| argument.to_string()).collect();
-        let edits: IndexSet<_> =
-            culprits.iter().map(|(it, edit)| format!("in {}, {edit}", it.place.field)).collect();
-        let (flags, edits) = (Vec::from_iter(flags).join(" "), Vec::from_iter(edits).join("; "));
-        Some(Failure { version: shown, flags, edits, location })
-    }
+fn join_once(texts: impl Iterator<Item = String>, separator: &str) -> String {
+    texts.collect::<IndexSet<_>>().into_iter().collect::<Vec<_>>().join(separator)
 }
 
 impl Component {
@@ -246,40 +88,36 @@ impl Component {
     }
 
     pub(crate) fn migrates_leadership(&self) -> bool {
-        self.arguments.as_ref().is_ok_and(|it| it.value(LEADER_MIGRATION) == Some("true"))
+        self.arguments
+            .as_ref()
+            .is_ok_and(|arguments| arguments.value(LEADER_MIGRATION) == Some("true"))
     }
 
     pub(crate) fn may_set_provider_id(&self) -> bool {
-        self.arguments.as_ref().map_or(true, |it| it.value(PROVIDER_ID).is_some())
+        self.arguments.as_ref().map_or(true, |arguments| arguments.value(PROVIDER_ID).is_some())
     }
 
     /// All that is said of it but its name and its place.
-    pub(crate) fn essence(&self) -> Essence {
-        (
-            self.program,
-            self.version.clone(),
-            self.arguments.as_ref().map(Arguments::to_string).map_err(Unknown::clone),
-        )
-    }
-
-    pub(crate) fn explain(&self) -> SourcedFact {
+    pub(crate) fn describe(&self) -> String {
         let version = self.version.as_ref().map_or("an unknown version".into(), Version::to_string);
         let fate =
             self.fails_from.map_or("never fatal".into(), |minor| format!("fatal from {minor}"));
         match &self.arguments {
-            Err(unknown) => SourcedFact::new(&self.name, None::<&str>, unknown.reason()),
-            Ok(arguments) => {
-                let places = arguments
-                    .0
-                    .iter()
-                    .map(|it| &it.place)
-                    .chain(arguments.0.is_empty().then_some(&self.place));
-                let places: IndexSet<_> =
-                    places.map(|it| format!("{} at {}", it.field, it.location)).collect();
-                let value = format!("{arguments}; it has {version}; {fate}");
-                SourcedFact::new(&self.name, Some(value), Vec::from_iter(places).join("; "))
-            }
+            Ok(arguments) => format!("{arguments}; it has {version}; {fate}"),
+            Err(why) => why.reason().into(),
         }
+    }
+
+    pub(crate) fn explain(&self) -> SourcedFact {
+        let Ok(arguments) = &self.arguments else {
+            return SourcedFact::new(&self.name, None::<&str>, self.describe());
+        };
+        let mut places: Vec<_> = arguments.0.iter().map(|argument| &argument.place).collect();
+        if places.is_empty() {
+            places.push(&self.place);
+        }
+        let places = places.iter().map(|place| format!("{} at {}", place.field, place.location));
+        SourcedFact::new(&self.name, Some(self.describe()), join_once(places, "; "))
     }
 }
 
@@ -288,7 +126,9 @@ impl Serialize for Component {
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("name", &self.name)?;
         map.serialize_entry("known", &self.arguments.is_ok())?;
-        self.unknown().map_or(Ok(()), |reason| map.serialize_entry("reason", reason))?;
+        if let Some(reason) = self.unknown() {
+            map.serialize_entry("reason", reason)?;
+        }
         map.serialize_entry("version", &self.version)?;
         map.serialize_entry("cloudProvider", &self.cloud_provider())?;
         map.serialize_entry("failsFrom", &self.fails_from)?;
@@ -296,22 +136,36 @@ impl Serialize for Component {
     }
 }
 
-pub(crate) struct ComponentTopic<'a>(pub &'a Component);
+pub(crate) struct ComponentTopic<'a> {
+    name: &'a str,
+    fails_now: bool,
+    fails_from: Option<Minor>,
+    failure: Option<&'a Failure>,
+    /// Where its findings point: at each fatal setting, or else at its arguments.
+    pub locations: &'a [Location],
+}
 
-topic!(ComponentTopic<'_> as "component", sees_gates: false, |Self(it)| {
-    failsNow: Flag => it.fails == Some(true),
-    failsEver: Flag => it.failure.is_some(),
+topic!(ComponentTopic<'_> as "component", sees_gates: false, |component| {
+    failsNow: Flag => component.fails_now,
+    failsEver: Flag => component.failure.is_some(),
 } placeholders {
-    component => it.name,
-    version => it.failure.as_ref()?.version,
-    failsFrom => it.fails_from?,
-    flags => it.failure.as_ref()?.flags,
-    edits => it.failure.as_ref()?.edits,
+    component => component.name,
+    version => component.failure?.version,
+    failsFrom => component.fails_from?,
+    flags => component.failure?.flags,
+    edits => component.failure?.edits,
 });
 
-impl ComponentTopic<'_> {
-    /// Where its findings point.
-    pub fn location(&self) -> &Location {
-        self.0.failure.as_ref().map_or(&self.0.place.location, |failure| &failure.location)
+impl<'a> From<&'a Component> for ComponentTopic<'a> {
+    fn from(component: &'a Component) -> Self {
+        let failure = component.failure.as_deref();
+        let own_place = std::slice::from_ref(&component.place.location);
+        Self {
+            name: &component.name,
+            fails_now: component.fails == Some(true),
+            fails_from: component.fails_from,
+            failure,
+            locations: failure.map_or(own_place, |failure| &failure.locations),
+        }
     }
 }

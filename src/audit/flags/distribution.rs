@@ -1,104 +1,183 @@
-//! The flags that a Kubernetes distribution adds by itself, by its settings and the version.
+//! What the table says of a Kubernetes distribution: the flags that it adds by itself.
 
 use std::sync::Arc;
 
-use super::arguments::{Argument, Arguments, Place};
-use super::history::{History, Program};
-use super::setting::{Setting, Settings};
-use super::syntax::Collector;
-use crate::audit::object::object::{Known, Unknown};
+use super::arguments::Arguments;
+use super::program::Program;
+use crate::audit::object::Unknown;
 use crate::tree::Field;
-use crate::{Constraint, Faults, Version};
+use crate::{Constraint, Fault, Faults, UnknownName, Version};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Distribution {
     /// The settings that a worker takes from its control plane, unless it has them itself.
-    inherited: Vec<String>,
-    /// More settings, each from the first of its cases that holds.
-    derived: Vec<(String, Vec<(Condition, String)>)>,
-    implies: Vec<Implied>,
+    pub(super) inherited: Vec<String>,
+    pub(super) derived: Vec<Derived>,
+    pub(super) implies: Vec<Implied>,
     /// The versions at which it sorts the arguments, so that the greatest of repeats counts.
     sorts: Option<Constraint>,
+    /// Every setting that its rows name, to be checked once the kinds are known.
+    uses: Vec<SettingUse>,
+    /// Set if a row is mistyped, so that nothing that it says can be trusted.
+    pub flaw: Option<Unknown>,
+}
+
+/// A setting that follows from others. The first of its cases that holds gives its word.
+#[derive(Clone, Debug)]
+pub(super) struct Derived {
+    pub name: String,
+    pub cases: Vec<(Premise, String)>,
+}
+
+/// When a row applies.
+#[derive(Clone, Debug)]
+pub(super) struct Premise {
+    pub version: Option<Constraint>,
+    pub tests: Vec<SettingTest>,
 }
 
 #[derive(Clone, Debug)]
-struct Condition {
-    version: Option<Constraint>,
-    /// Each setting, some words, and whether it must be among them.
-    settings: Vec<(String, Vec<String>, bool)>,
+pub(super) struct SettingTest {
+    pub setting: String,
+    pub words: Vec<String>,
+    /// Whether the setting must be among the words, or must not.
+    pub is_wanted: bool,
 }
 
+/// Flags that the distribution gives some components.
 #[derive(Clone, Debug)]
-struct Implied {
-    programs: Vec<Program>,
-    condition: Condition,
-    /// Each `name` or `name=value`, where the value may be a `{setting}`.
-    flags: Vec<String>,
-    /// It comes after the user's arguments, and so beats them.
-    wins: bool,
+pub(super) struct Implied {
+    pub programs: Vec<Program>,
+    pub premise: Premise,
+    /// Each name with its value, which may be a `{setting}`.
+    pub flags: Vec<(String, String)>,
+    /// They come after the user's arguments, and so beat them.
+    pub wins: bool,
     /// The distribution itself refuses to start, with this.
-    refuses: Option<Arc<str>>,
-    /// The setting to change where it is fatal, and how.
-    by: String,
-    edit: Option<Arc<str>>,
+    pub refuses: Option<Arc<str>>,
+    /// The setting to change where it is fatal.
+    pub by: String,
+    pub edit: Option<Arc<str>>,
 }
 
-/// A distribution's view of some machines at one version.
-pub(crate) struct Context<'a> {
-    pub distribution: &'a Distribution,
-    pub own: &'a Settings,
-    /// Those of the control plane, or of the cluster.
-    pub above: Known<&'a Settings>,
-    pub version: Version,
+#[derive(Clone, Debug)]
+struct SettingUse {
+    name: String,
+    line: u32,
+    /// How many of the derived settings it may name: none can rest on itself or a later one.
+    derived_in_sight: usize,
+}
+
+/// The setting that a word such as `{name}` stands for.
+pub(super) fn setting_in(word: &str) -> Option<&str> {
+    word.strip_prefix('{')?.strip_suffix('}')
 }
 
 impl Distribution {
-    pub(crate) fn sorts_at(&self, version: &Version) -> bool {
-        self.sorts.as_ref().is_some_and(|range| range.matches(version))
-    }
-
-    pub fn read(row: Field) -> Result<Self, Faults> {
+    /// Ranges that hold no version are added to `lints`.
+    pub fn read_row(row: Field, lints: &mut Vec<Fault>) -> Result<Self, Faults> {
         row.only(&["inherited", "derived", "implies", "sorts"])?;
-        let case = |case: Field| {
-            case.only(&["when", "unless", "version", "is"])?;
-            Ok::<_, Faults>((Condition::read(case)?, case.require("is")?.words()?.concat()))
-        };
-        let derived =
-            |name: &str, cases: Field| cases.each_at("", case).map(|cases| (name.into(), cases));
+        let mut reader = RowReader { uses: Vec::new(), derived_in_sight: 0, lints };
+        let inherited = row.texts_at("inherited")?;
+        inherited.iter().for_each(|name| reader.note_use(name, row));
         Ok(Self {
-            inherited: row.texts_at("inherited")?,
-            derived: row.each_entry_at("derived", "setting", derived)?,
-            implies: row.each_at("implies", Implied::read)?,
+            inherited,
+            derived: row
+                .each_entry_at("derived", "setting", |name, cases| reader.derived(name, cases))?,
+            implies: row.each_at("implies", |row| reader.implied(row))?,
             sorts: row.parse_at("sorts")?,
+            uses: reader.uses,
+            flaw: None,
         })
     }
 
-    /// Whether the arguments that a component gets can differ between versions.
-    pub(crate) fn varies(&self, written: &Arguments) -> bool {
-        let derived =
-            self.derived.iter().flat_map(|(_, cases)| cases).map(|(condition, _)| condition);
-        let mut conditions = derived.chain(self.implies.iter().map(|implied| &implied.condition));
-        let is_repeated =
-            |argument: &Argument| written.value(&argument.name) != Some(&argument.value);
-        conditions.any(|condition| condition.version.is_some())
-            || self.sorts.is_some() && written.0.iter().any(is_repeated)
-    }
-}
-
-impl Condition {
-    fn read(row: Field) -> Result<Self, Faults> {
-        let settings = |key, is_wanted| {
-            row.each_entry_at::<_, _, Vec<_>>(key, "setting", |name, words| {
-                words.words().map(|words| (name.to_owned(), words, is_wanted))
-            })
+    /// A fault for each setting that its rows name, but that is not `declared` or derived.
+    pub fn mistyped_settings(&self, declared: &[&str]) -> Vec<Fault> {
+        let fault = |SettingUse { name, line, derived_in_sight }: &SettingUse| {
+            let derived = self.derived[..*derived_in_sight].iter().map(|derived| &*derived.name);
+            let known: Vec<_> = declared.iter().copied().chain(derived).collect();
+            let problem = || format!("`{name}`: {}", UnknownName::new("setting", name, &known));
+            (!known.contains(&name.as_str())).then(|| Fault::invalid(problem()).at(*line))
         };
-        let settings = [settings("when", true)?, settings("unless", false)?].concat();
-        Ok(Self { version: row.parse_at("version")?, settings })
+        self.uses.iter().filter_map(fault).collect()
+    }
+
+    pub fn uses_setting(&self, name: &str) -> bool {
+        self.uses.iter().any(|used| used.name == name)
+    }
+
+    pub(super) fn sorts_at(&self, version: &Version) -> bool {
+        self.sorts.as_ref().is_some_and(|range| range.matches(version))
+    }
+
+    /// Whether a component with these arguments can get others at other versions.
+    pub fn varies(&self, written: &Arguments) -> bool {
+        let cases = self.derived.iter().flat_map(|derived| &derived.cases);
+        let implied = self.implies.iter().map(|implied| &implied.premise);
+        let mut premises = cases.map(|(premise, _)| premise).chain(implied);
+        premises.any(|premise| premise.version.is_some())
+            || self.sorts.is_some() && written.has_rivals()
+    }
+
+    /// The arguments of a pod that it wrote at the version `written_at`, as it would write them at
+    /// `version`: less the flags of its own that it has dropped by then.
+    pub fn rewrite(
+        &self,
+        program: Program,
+        mut arguments: Arguments,
+        written_at: &Version,
+        version: &Version,
+    ) -> Arguments {
+        for implied in self.implies.iter().filter(|implied| implied.programs.contains(&program)) {
+            let is_there = |(name, value): &(String, String)| {
+                let found = arguments.value(name);
+                found.is_some_and(|found| {
+                    found.is_empty() || found == value || setting_in(value).is_some()
+                })
+            };
+            let is_dropped = implied.premise.covers(written_at) && !implied.premise.covers(version);
+            if is_dropped && implied.flags.iter().all(is_there) {
+                for (name, _) in &implied.flags {
+                    let own = arguments.0.iter().position(|argument| *argument.name == **name);
+                    own.map(|index| arguments.0.remove(index));
+                }
+            }
+        }
+        arguments
     }
 }
 
-impl Implied {
-    fn read(row: Field) -> Result<Self, Faults> {
+impl Premise {
+    pub fn covers(&self, version: &Version) -> bool {
+        self.version.as_ref().is_none_or(|range| range.matches(version))
+    }
+}
+
+/// Reads a distribution's rows, and notes each setting that they name.
+struct RowReader<'a> {
+    uses: Vec<SettingUse>,
+    derived_in_sight: usize,
+    lints: &'a mut Vec<Fault>,
+}
+
+impl RowReader<'_> {
+    fn note_use(&mut self, name: &str, field: Field) {
+        let derived_in_sight = self.derived_in_sight;
+        self.uses.push(SettingUse { name: name.into(), line: field.node.line, derived_in_sight });
+    }
+
+    fn derived(&mut self, name: &str, cases: Field) -> Result<Derived, Faults> {
+        let cases = cases.each_at("", |case| {
+            case.only(&["when", "unless", "version", "is"])?;
+            let word = case.require("is")?.words()?.concat();
+            setting_in(&word).inspect(|setting| self.note_use(setting, case));
+            Ok::<_, Faults>((self.premise(case)?, word))
+        });
+        self.derived_in_sight += 1;
+        Ok(Derived { name: name.into(), cases: cases? })
+    }
+
+    fn implied(&mut self, row: Field) -> Result<Implied, Faults> {
         row.only(&[
             "components",
             "when",
@@ -110,113 +189,46 @@ impl Implied {
             "by",
             "edit",
         ])?;
-        Ok(Self {
+        let mut flags = Vec::new();
+        for flag in row.texts_at("flags")? {
+            let (name, value) = flag.split_once('=').unwrap_or((&flag, "true"));
+            setting_in(value).inspect(|setting| self.note_use(setting, row));
+            flags.push((name.into(), value.into()));
+        }
+        let by = row.text_at("by")?;
+        if !by.is_empty() {
+            self.note_use(by, row);
+        }
+        Ok(Implied {
             programs: row.require("components")?.each_at("", Field::parse::<Program>)?,
-            condition: Condition::read(row)?,
-            flags: row.texts_at("flags")?,
+            premise: self.premise(row)?,
+            flags,
             wins: row.flag_at("wins")? == Some(true),
             refuses: row.parse_at::<String>("refuses")?.map(Arc::from),
-            by: row.text_at("by")?.into(),
+            by: by.into(),
             edit: row.parse_at::<String>("edit")?.map(Arc::from),
         })
     }
-}
 
-impl Context<'_> {
-    /// All that the component is started with. `fallback` places a flag that no setting does.
-    pub fn arguments(
-        &self,
-        history: &History,
-        program: Program,
-        written: &Arguments,
-        fallback: &Arc<Place>,
-    ) -> Known<Arguments> {
-        let mut all = written.clone();
-        if self.distribution.sorts_at(&self.version) {
-            all.0.sort_by(|a, b| (&a.name, &a.value).cmp(&(&b.name, &b.value)));
+    fn premise(&mut self, row: Field) -> Result<Premise, Faults> {
+        let version: Option<Constraint> = row.parse_at("version")?;
+        if let Some(range) = version.as_ref().filter(|range| range.set().is_empty()) {
+            self.lints.push(row.fault(format_args!("the range `{range}` holds no version")));
         }
-        let mut before = Vec::new();
-        for implied in self.distribution.implies.iter().filter(|it| it.programs.contains(&program))
-        {
-            let depth = self.distribution.derived.len();
-            if self.holds(&implied.condition, depth)? {
-                let place = self.setting(&implied.by, 0)?.place.unwrap_or_else(|| fallback.clone());
-                let side = if implied.wins { &mut all.0 } else { &mut before };
-                side.extend(self.implied(history, implied, &place)?);
-            }
-        }
-        all.0.splice(..0, before);
-        Ok(all)
+        let mut tests = self.tests(row, "when", true)?;
+        tests.extend(self.tests(row, "unless", false)?);
+        Ok(Premise { version, tests })
     }
 
-    fn implied(
-        &self,
-        history: &History,
-        implied: &Implied,
-        place: &Arc<Place>,
-    ) -> Known<Vec<Argument>> {
-        let mut collector = Collector::new(history);
-        for flag in &implied.flags {
-            let (name, value) = flag.split_once('=').unwrap_or((flag, "true"));
-            let value = self.fill(value, self.distribution.derived.len())?;
-            let unreadable =
-                |_| Unknown::because(format_args!("{} is not a value of {name}", place.field));
-            collector.add(name, &value, || place.clone()).map_err(unreadable)?;
-        }
-        let mut arguments = collector.arguments.0;
-        arguments.extend(implied.refuses.clone().map(|defect| Argument {
-            name: "".into(),
-            value: String::new(),
-            is_gate: false,
-            place: place.clone(),
-            edit: None,
-            defect: Some(defect),
-        }));
-        arguments.iter_mut().for_each(|argument| argument.edit = implied.edit.clone());
-        Ok(arguments)
-    }
-
-    pub fn is_on(&self, name: &str) -> Option<bool> {
-        Some(self.setting(name, self.distribution.derived.len()).ok()?.word == "true")
-    }
-
-    /// Only the first `depth` derived settings are in sight, so none can rest on itself.
-    fn setting(&self, name: &str, depth: usize) -> Known<Setting> {
-        let Distribution { inherited, derived, .. } = self.distribution;
-        if let Some(depth) = derived[..depth].iter().position(|(own, _)| own == name) {
-            for (condition, word) in &derived[depth].1 {
-                if self.holds(condition, depth)? {
-                    return Ok(Setting { word: self.fill(word, depth)?, place: None });
-                }
-            }
-        }
-        let found = match self.own.get(name) {
-            None if inherited.iter().any(|it| it == name) => self.above.clone()?.get(name),
-            own => own,
-        };
-        found.cloned().unwrap_or(Ok(Setting::default()))
-    }
-
-    fn fill(&self, word: &str, depth: usize) -> Known<String> {
-        match word.strip_prefix('{').and_then(|word| word.strip_suffix('}')) {
-            Some(name) => Ok(self.setting(name, depth)?.word),
-            None => Ok(word.into()),
-        }
-    }
-
-    /// A setting that is unknown matters only if no other rules the condition out.
-    fn holds(&self, condition: &Condition, depth: usize) -> Known<bool> {
-        let mut holds =
-            Ok(condition.version.as_ref().is_none_or(|range| range.matches(&self.version)));
-        for (name, words, is_wanted) in &condition.settings {
-            if holds == Ok(false) {
-                break;
-            }
-            let is_met = self
-                .setting(name, depth)
-                .map(|setting| words.contains(&setting.word) == *is_wanted);
-            holds = if is_met == Ok(true) { holds } else { is_met };
-        }
-        holds
+    fn tests(
+        &mut self,
+        row: Field,
+        key: &str,
+        is_wanted: bool,
+    ) -> Result<Vec<SettingTest>, Faults> {
+        row.each_entry_at(key, "setting", |setting, words| {
+            self.note_use(setting, words);
+            words.words().map(|words| SettingTest { setting: setting.into(), words, is_wanted })
+        })
     }
 }

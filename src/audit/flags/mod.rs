@@ -1,35 +1,38 @@
 //! A Kubernetes component, its arguments in each syntax, and the history that judges them.
 //!
 //! Nothing here knows who manages a cluster. A [`Layout`] says where an object keeps the
-//! arguments, a [`Distribution`] adds those that it implies, and [`judge`] holds the result to the
-//! [`History`] at each version that matters.
+//! arguments, and reads them into a [`Setup`]. A [`Distribution`] adds those that it implies. A
+//! [`Timeline`] holds the result to the [`History`] at each version that matters.
 
-pub(crate) mod arguments;
-pub(crate) mod history;
+mod arguments;
+mod collector;
+mod component;
+mod distribution;
+mod fatal;
+mod history;
+mod launch;
+mod layout;
+mod policy;
+mod program;
+mod scripts;
+mod settings;
+mod setup;
+mod syntax;
+mod timeline;
 
-pub(crate) mod scripts;
-pub(crate) mod setting;
-pub(crate) mod syntax;
-
-pub(crate) mod distribution;
-pub(crate) mod layout;
-
-pub(crate) mod component;
-pub(crate) mod policy;
-
-pub use crate::audit::object::location::{InputError, Location, Source};
-pub use crate::audit::object::object::Object;
 pub use component::Component;
 pub use history::History;
 pub use policy::PolicyAction;
 
-pub(crate) use crate::audit::object::object::{Known, PatchNote, Unknown, View, is_variable};
-pub(crate) use arguments::{EXTERNAL, Place};
-pub(crate) use component::{ComponentTopic, Essence, Versions, judge};
+pub(crate) use arguments::{Arguments, EXTERNAL, Place};
+pub(crate) use collector::options;
+pub(crate) use component::ComponentTopic;
 pub(crate) use distribution::Distribution;
-pub(crate) use history::Program;
-pub(crate) use layout::{Layout, Slot, Written};
+pub(crate) use launch::{Launch, Launcher};
+pub(crate) use layout::Layout;
 pub(crate) use policy::admission_policy;
+pub(crate) use program::Program;
 pub(crate) use scripts::{Script, scripts_in};
-pub(crate) use setting::Settings;
-pub(crate) use syntax::{options, read_command_line};
+pub(crate) use settings::{CommonSetting, Settings, is_for_version};
+pub(crate) use setup::{ComponentSetup, Setup};
+pub(crate) use timeline::{Timeline, Versions};

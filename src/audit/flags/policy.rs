@@ -1,12 +1,19 @@
 //! The history as a ValidatingAdmissionPolicy for KubeadmControlPlane, in CEL.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::arguments::FEATURE_GATES;
 use super::distribution::Distribution;
-use super::history::{Fatal, History, Need};
+use super::fatal::{FatalRow, Pattern};
+use super::history::{History, Term};
 use super::layout::Layout;
 use crate::name::named;
+use crate::{Minor, Version};
+
+const FRAME: &str = include_str!("../../../rules/admission-policy.yaml");
+
+/// A line break, and the indentation of the frame's expressions.
+const NEXT_LINE: &str = ",\n          ";
 
 named! {
     /// What an API server does with a write that the policy objects to.
@@ -27,57 +34,69 @@ pub(crate) fn admission_policy(
     block: &str,
     action: PolicyAction,
 ) -> String {
-    let components = layout.components.iter().flat_map(|component| {
-        component.lists.iter().map(|list| {
-            let path = format!("{block}.{}", list.at).replace('.', ".?");
-            let (name, program) = (json!(component.name), json!(component.program));
-            format!("[dyn({name}), dyn({program}), dyn(o).?{path}.orValue(dyn({{}}))]")
-        })
-    });
-    let names =
-        history.terms.values().filter(|term| *term.name != *FEATURE_GATES).map(|term| &term.name);
-    let lists = history.terms.values().filter(|term| !term.items.is_empty()).map(|term| &term.name);
-    let flags = history.terms.values().filter(|term| !term.is_gate).map(|term| &term.name);
-    let sorted = history.minors().filter(|minor| distribution.sorts_at(&minor.newest_patch()));
-    let components = Vec::from_iter(components);
-    let placeholders = [
-        ("@INDICES@", json!(Vec::from_iter(0..components.len())).to_string()),
-        ("@COMPONENTS@", components.join(",\n")),
-        ("@FLAGS@", json!(Vec::from_iter(flags)).to_string()),
-        ("@NAMES@", json!(Vec::from_iter(names)).to_string()),
-        ("@LISTS@", json!(Vec::from_iter(lists)).to_string()),
-        ("@SORTED@", json!(Vec::from_iter(sorted.map(|minor| minor.numbers().1))).to_string()),
-        ("@ROWS@", Vec::from_iter(history.rows.iter().map(row)).join(",\n")),
-        ("@ACTION@", if action == PolicyAction::Deny { "Deny" } else { "Warn" }.into()),
-    ];
-    let fill = |policy: String, (placeholder, text): (&str, String)| {
-        policy.replace(placeholder, &text.replace('\n', "\n          "))
+    let names = |is_wanted: fn(&Term) -> bool| {
+        let terms = history.terms.values().filter(|term| is_wanted(term));
+        literal(terms.map(|term| &*term.name).collect())
     };
-    placeholders.into_iter().fold(include_str!("../../../rules/admission-policy.yaml").into(), fill)
+    let minors = |is_wanted: &dyn Fn(&Version) -> bool| {
+        let minors = history.minors().filter(|minor| is_wanted(&minor.newest_patch()));
+        literal(minors.map(Minor::number).collect())
+    };
+    let components = components(layout, block);
+    let rows: Vec<_> = history.rows.iter().map(objection).collect();
+
+    FRAME
+        .replace("@ACTION@", if action == PolicyAction::Deny { "Deny" } else { "Warn" })
+        .replace("@INDICES@", &literal((0..components.len()).collect()))
+        .replace("@COMPONENTS@", &components.join(NEXT_LINE))
+        .replace("@FLAGS@", &names(|term| !term.is_gate))
+        .replace("@NAMES@", &names(|term| *term.name != *FEATURE_GATES))
+        .replace("@LISTS@", &names(|term| !term.items.is_empty()))
+        .replace("@SORTED@", &minors(&|version| distribution.sorts_at(version)))
+        .replace("@ROWS@", &rows.join(NEXT_LINE))
+}
+
+/// For each field of arguments: its component's name, the program, and the field of the object `o`.
+fn components(layout: &Layout, block: &str) -> Vec<String> {
+    let mut components = Vec::new();
+    for component in &layout.components {
+        let name = literal(json!(component.name));
+        let program = literal(json!(component.program));
+        for field in &component.fields {
+            let path = format!("{block}.{}", field.at).replace('.', ".?");
+            components
+                .push(format!("[dyn({name}), dyn({program}), dyn(o).?{path}.orValue(dyn({{}}))]"));
+        }
+    }
+    components
 }
 
 /// A row as an expression, which is its objection or else empty. `c` is a component's settings.
-fn row(row: &Fatal) -> String {
-    let minor = |minor: crate::Minor| minor.numbers().1;
-    let mut tests =
-        vec![format!("c[0] in {}", json!(row.programs)), format!("minor >= {}", minor(row.from))];
-    tests.extend(row.through.map(|last| format!("minor <= {}", minor(last))));
-    tests.extend(row.culprits.iter().chain(&row.with).map(need));
+fn objection(row: &FatalRow) -> String {
+    let mut tests = vec![format!("c[0] in {}", literal(json!(row.programs)))];
+    tests.push(format!("minor >= {}", row.from.number()));
+    tests.extend(row.through.map(|last| format!("minor <= {}", last.number())));
+    tests.extend(row.culprits.iter().chain(&row.with).map(is_given));
     if !row.unless.is_empty() {
-        tests.push(format!("!({})", Vec::from_iter(row.unless.iter().map(need)).join(" && ")));
+        let excuses: Vec<_> = row.unless.iter().map(is_given).collect();
+        tests.push(format!("!({})", excuses.join(" && ")));
     }
-    let culprits =
-        Vec::from_iter(row.culprits.iter().map(|need| need.name.as_str())).join(" with ");
-    let objection = json!(format!("{culprits} is fatal from {}: {}", row.from, row.edit));
-    format!("{} ? {objection} : ''", tests.join(" && "))
+    let culprits: Vec<_> = row.culprits.iter().map(|culprit| culprit.name.as_str()).collect();
+    let message = format!("{} is fatal from {}: {}", culprits.join(" with "), row.from, row.edit);
+    format!("{} ? {} : ''", tests.join(" && "), literal(message.into()))
 }
 
-fn need(Need { name, is, is_not, .. }: &Need) -> String {
+fn is_given(Pattern { name, is, is_not, .. }: &Pattern) -> String {
+    let has = |setting: String| format!("{} in c", literal(setting.into()));
     let has_any = |values: &[String]| {
-        let tests = values.iter().map(|value| format!("{} in c", json!(format!("{name}={value}"))));
-        format!("({})", Vec::from_iter(tests).join(" || "))
+        let tests: Vec<_> = values.iter().map(|value| has(format!("{name}={value}"))).collect();
+        format!("({})", tests.join(" || "))
     };
-    let given =
-        if is.is_empty() { format!("{} in c", json!(format!("--{name}"))) } else { has_any(is) };
+    let given = if is.is_empty() { has(format!("--{name}")) } else { has_any(is) };
     if is_not.is_empty() { given } else { format!("{given} && !{}", has_any(is_not)) }
+}
+
+/// A value in CEL.
+fn literal(value: Value) -> String {
+    value.to_string()
 }

@@ -6,10 +6,10 @@ use std::io::Read;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::history::{History, Program};
-use super::syntax::go_bool;
-use crate::audit::object::object::{Unknown, View};
-use crate::tree::Value;
+use super::collector::go_bool;
+use super::history::History;
+use super::program::Program;
+use crate::audit::object::{Unknown, View};
 
 const MAX_UNPACKED_BYTES: u64 = 4 << 20;
 
@@ -34,17 +34,14 @@ pub(crate) struct Script<'o> {
 
 /// Every command and file at or below `view`.
 pub(crate) fn scripts_in<'o>(view: View<'o>, scripts: &mut Vec<Script<'o>>) {
-    let node = view.field.node;
+    let node = view.node();
     let content = ["content", "contents"].into_iter().find_map(|key| node.child(key)?.text());
     if let Some(text) = content.or(node.text()) {
         let text = decode(text, node.text_at("encoding")).map_or(text.into(), Cow::Owned);
         return scripts.push(Script { text, path: node.text_at("path"), view });
     }
-    let entries = view.field.entries().into_iter().flatten().map(|(_, field)| field);
-    let items = matches!(node.value, Value::List(_)).then(|| view.field.one_or_many());
-    entries
-        .chain(items.into_iter().flatten())
-        .for_each(|field| scripts_in(view.with(field), scripts));
+    let entries = view.entries().unwrap_or_default().into_iter().map(|(_, field)| field);
+    entries.chain(view.items().unwrap_or_default()).for_each(|field| scripts_in(field, scripts));
 }
 
 fn decode(text: &str, encoding: &str) -> Option<String> {
@@ -97,7 +94,7 @@ impl Script<'_> {
                 for &program in meant {
                     let is_new = doubts.iter().all(|(doubted, _)| *doubted != program);
                     if is_new && history.could_be_fatal(program, mention.name, mention.value) {
-                        let (field, object) = (self.view.field.path(), self.view.object);
+                        let (field, object) = (self.view.path(), self.view.object);
                         let reason = format_args!("`{field}` of {object} may set {}", mention.name);
                         doubts.push((program, Unknown::because(reason)));
                     }

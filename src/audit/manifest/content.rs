@@ -4,7 +4,8 @@ use once_cell::sync::Lazy;
 
 use super::Content;
 use super::groups::is_kkp_group;
-use crate::audit::sources::{self, Family};
+use crate::audit::cluster::Rules;
+use crate::audit::object::{self, CoreKind, Family, KubeadmKind, Object};
 use crate::kkp::{self, Cluster, Configuration, DefaultTemplate, Seed};
 use crate::tree::{self, Field, Node, Shape};
 use crate::{Fault, FaultKind, Faults, Location, Source};
@@ -18,7 +19,7 @@ pub(super) static SHAPE: Shape = Shape::Object(|api_version| {
     match api_version.map(Group::of) {
         Some(Group::Kkp) => &kkp::objects::path::SHAPE,
         Some(Group::Family(Family::Core)) => &CONFIG_MAP,
-        Some(Group::Family(family)) if !family.is_bare() => &sources::SHAPE,
+        Some(Group::Family(family)) if !family.is_bare() => &object::SHAPE,
         Some(Group::Other) => &tree::SCALAR,
         _ => &Shape::All,
     }
@@ -57,8 +58,7 @@ impl Content {
             Ok(name) if !name.is_empty() => faults.within(format_args!("{kind} `{name}`")),
             _ => faults.within(kind),
         };
-        let other =
-            || sources::read_object(node, location.clone()).map(|it| Self::ClusterApi(it.into()));
+        let other = || Object::read(node, location.clone()).map(|it| Self::ClusterApi(it.into()));
         let content = match (group, kind) {
             (Group::Kkp, "KubermaticConfiguration") => {
                 return Self::Configuration(
@@ -67,9 +67,7 @@ impl Content {
             }
             (Group::Family(family), _) if !family.is_ours() => Ok(other().unwrap_or(Self::Skipped)),
             (Group::Family(family), _) if family.is_bare() => other().map_err(Faults::from),
-            (Group::Family(_), _) if name == Ok("") && !sources::is_our_kind(kind) => {
-                Ok(Self::Skipped)
-            }
+            (Group::Family(_), _) if name == Ok("") && !is_our_kind(kind) => Ok(Self::Skipped),
             _ if name == Ok("") => Err(object.missing("metadata.name").into()),
             (Group::Kkp, "Seed") => {
                 Seed::read(object).map(|it| Self::Seed(it.into())).map_err(Faults::from)
@@ -117,7 +115,7 @@ fn identify(object: Field<'_>) -> Result<Option<(Group, &str)>, Fault> {
         let is_plain = !api_version.is_empty() && !api_version.contains(['{', '$']);
         let needs_group = match KKP_KINDS.contains(&kind) || kind == "ClusterClass" {
             true => !is_plain || !api_version.contains('.'),
-            false => !is_plain && sources::is_our_kind(kind),
+            false => !is_plain && is_our_kind(kind),
         };
         // Selectors and references name kinds too.
         let is_mention = api_version.is_empty()
@@ -134,4 +132,12 @@ fn identify(object: Field<'_>) -> Result<Option<(Group, &str)>, Fault> {
     }
     let kind = kind.kind(&KKP_KINDS)?;
     Ok(KKP_KINDS.contains(&kind).then_some((group, kind)))
+}
+
+/// Whether a document of this kind is surely meant for us, whatever its `apiVersion`.
+fn is_our_kind(kind: &str) -> bool {
+    let is_kubeadms = kind.parse().is_ok_and(|kind: KubeadmKind| kind != KubeadmKind::Kubelet);
+    is_kubeadms
+        || CoreKind::NAMES.contains(&kind)
+        || !kind.is_empty() && Rules::built_in().kinds.get(kind).is_some()
 }

@@ -1,6 +1,6 @@
 //! Telling our API groups from others', in text that need not parse.
 
-use crate::audit::sources::Family;
+use crate::audit::object::Family;
 use crate::kkp::{self, objects::LEGACY_GROUPS};
 
 pub(super) fn is_kkp_group(group: &str) -> bool {

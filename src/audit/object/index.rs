@@ -4,10 +4,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use crate::audit::flags::{Known, Object, Source, Unknown, View, is_variable};
-use crate::audit::object::groups::Family;
+use super::family::{CoreKind, Family};
+use super::region::{Region, Scope};
+use super::resource::Object;
+use super::unknown::{Known, Unknown};
+use super::view::View;
 
 /// An object's place in the input.
 pub(crate) type Id = usize;
@@ -30,109 +33,72 @@ impl<'o> Reference<'o> {
 
     /// The reference at the first of `paths` that is present.
     pub fn at(parent: View<'o>, paths: &[&str]) -> Known<Self> {
-        Self::read(parent.get_any(paths)?.ok_or_else(|| {
-            let (path, within) = (paths.join("` or `"), parent.field.path());
-            let within = if within.is_empty() { within } else { format!(" in `{within}`") };
-            Unknown::because(format_args!("{} has no `{path}`{within}", parent.object))
-        })?)
+        let missing = || parent.unknown(&format!("has no `{}`", paths.join("` or `")));
+        Self::read(parent.get_any(paths)?.ok_or_else(missing)?)
     }
 
-    pub fn read(view: View<'o>) -> Known<Self> {
-        let api_version = view.get_any(&["apiVersion", "apiGroup"])?;
-        let kind = view.get("kind")?.ok_or_else(|| view.faulty(view.field.missing("kind")))?;
+    pub fn read(reference: View<'o>) -> Known<Self> {
+        let api_version = reference.get_any(&["apiVersion", "apiGroup"])?;
+        let kind = reference.get("kind")?.ok_or_else(|| reference.faulty("`kind` is missing"))?;
         Ok(Self {
-            from: view.object,
-            api_version: api_version.map_or(Ok(""), View::name)?,
-            kind: kind.read(|kind| kind.text())?,
-            name: view.name_at("name")?,
-            namespace: view.name_at("namespace")?,
+            from: reference.object,
+            api_version: api_version.map_or(Ok(""), View::written)?,
+            kind: kind.text()?,
+            name: reference.written_at("name")?,
+            namespace: reference.written_at("namespace")?,
         })
     }
 }
 
-/// A part of the input.
+/// What an object is called.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Reach<'o> {
-    Source(&'o Source),
-    Folder(&'o str),
-    Unit(&'o str),
-    Files,
-    Anywhere,
+struct FullName<'o> {
+    kind: &'o str,
+    name: &'o str,
+    /// Set for the families that have a Cluster of their own, beside Cluster API's.
+    family: Option<Family>,
 }
 
-impl<'o> Reach<'o> {
-    /// The parts that a source lies in, the narrowest first.
-    pub fn around(source: &'o Source) -> impl Iterator<Item = Self> {
-        let (near, is_file) = match source {
-            Source::File(file) => {
-                (Some(Self::Folder(file.rsplit_once(['/', '\\']).unwrap_or_default().0)), true)
-            }
-            Source::Unbuilt { unit, .. } => (Some(Self::Unit(unit)), true),
-            Source::Rendered { unit, .. } => (Some(Self::Unit(unit)), false),
-            _ => (None, false),
-        };
-        let own = (!matches!(source, Source::Rendered { .. })).then_some(Self::Source(source));
-        [own, near, is_file.then_some(Self::Files), Some(Self::Anywhere)].into_iter().flatten()
+impl<'o> FullName<'o> {
+    fn new(api_version: &str, kind: &'o str, name: &'o str) -> Self {
+        let family = Family::of(api_version.split('/').next().unwrap_or_default());
+        let family = family.filter(|family| matches!(family, Family::Hosted | Family::Rancher));
+        Self { kind, name, family }
     }
 
-    /// Where a source looks for an object of this kind, the nearest first. What is read live or
-    /// rendered is whole, and borrows from no other server or unit.
-    pub fn searched_by(source: &'o Source, kind: &str) -> impl Iterator<Item = Self> {
-        let last = match source {
-            Source::Context(_) => Some(Self::Files),
-            Source::Rendered { .. } if kind != "ClusterClass" => None,
-            _ => Some(Self::Anywhere),
-        };
-        Self::around(source).filter(|reach| !reach.is_far()).chain(last)
+    fn of(object: &'o Object) -> Self {
+        Self::new(&object.api_version, &object.kind, &object.name)
+    }
+}
+
+/// A name, and where it is looked for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Lookup<'o> {
+    name: FullName<'o>,
+    scope: Scope<'o>,
+}
+
+impl<'o> Lookup<'o> {
+    /// Every lookup that finds the object.
+    pub fn all_finding(object: &'o Object) -> impl Iterator<Item = Self> {
+        let name = FullName::of(object);
+        Region::around(&object.location.source)
+            .flat_map(|region| region.scopes_holding(&object.namespace))
+            .map(move |scope| Self { name, scope })
     }
 
     pub fn is_far(self) -> bool {
-        matches!(self, Self::Files | Self::Anywhere)
+        self.scope.region.is_far()
     }
 }
 
-/// Which namespaces a lookup takes. clusterctl moves every object of a template to one, so one
-/// that is absent or a variable fits any.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Namespace<'o> {
-    Exactly(&'o str),
-    Loose,
-    Any,
+/// What the nearest lookup for a reference finds.
+pub(crate) struct Nearest<'o> {
+    pub lookup: Lookup<'o>,
+    /// `None` if it finds several objects that differ.
+    pub only: Option<Id>,
 }
 
-impl<'o> Namespace<'o> {
-    fn of(written: &'o str) -> Self {
-        if written.is_empty() || is_variable(written) {
-            Self::Loose
-        } else {
-            Self::Exactly(written)
-        }
-    }
-
-    /// The lookups that find an object with this namespace.
-    pub fn finding(written: &'o str) -> [Self; 2] {
-        [Self::of(written), Self::Any]
-    }
-
-    /// The lookups to make for this namespace, the best first.
-    pub fn searched_by(written: &'o str) -> impl Iterator<Item = Self> {
-        let exact = Some(Self::of(written)).filter(|own| *own != Self::Loose);
-        exact.into_iter().chain([if exact.is_some() { Self::Loose } else { Self::Any }])
-    }
-}
-
-/// Kind and name, with the family where another has a kind of that name too.
-type Name<'o> = (&'o str, Option<Family>, &'o str);
-
-/// The objects of one name that one lookup finds.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Shelf<'o> {
-    name: Name<'o>,
-    pub reach: Reach<'o>,
-    namespace: Namespace<'o>,
-}
-
-/// The objects on a shelf.
 #[derive(Default)]
 struct Candidates {
     ids: Vec<Id>,
@@ -141,128 +107,121 @@ struct Candidates {
 
 pub(crate) struct Index<'o> {
     pub objects: Vec<&'o Object>,
-    by_name: HashMap<Name<'o>, Candidates>,
+    by_name: HashMap<FullName<'o>, Candidates>,
     /// Only for the names that several objects have.
-    by_shelf: HashMap<Shelf<'o>, Candidates>,
+    by_lookup: HashMap<Lookup<'o>, Candidates>,
     is_used: Vec<AtomicBool>,
     fingerprints: Vec<OnceLock<u64>>,
     hasher: RandomState,
 }
 
-fn name_of<'o>(api_version: &str, kind: &'o str, name: &'o str) -> Name<'o> {
-    let family = Family::of(api_version.split('/').next().unwrap_or_default());
-    (kind, family.filter(|family| matches!(family, Family::Hosted | Family::Rancher)), name)
-}
-
 impl<'o> Index<'o> {
-    pub fn new(objects: &[&'o Object]) -> Self {
-        let (mut by_name, mut by_shelf) =
-            (HashMap::<_, Candidates>::default(), HashMap::<_, Candidates>::default());
+    pub fn new(objects: Vec<&'o Object>) -> Self {
+        let mut by_name = HashMap::<_, Candidates>::default();
         for (id, object) in objects.iter().enumerate() {
-            by_name
-                .entry(name_of(&object.api_version, &object.kind, &object.name))
-                .or_default()
-                .ids
-                .push(id);
+            by_name.entry(FullName::of(object)).or_default().ids.push(id);
         }
-        for &id in by_name.values().filter(|it| it.ids.len() > 1).flat_map(|it| &it.ids) {
-            Self::shelves_of(objects[id])
-                .for_each(|shelf| by_shelf.entry(shelf).or_default().ids.push(id));
-        }
-        let (is_used, fingerprints) = objects.iter().map(|_| Default::default()).unzip();
-        Self {
-            objects: objects.to_vec(),
-            by_name,
-            by_shelf,
-            is_used,
-            fingerprints,
-            hasher: RandomState::new(),
-        }
-    }
-
-    pub fn shelves_of(object: &'o Object) -> impl Iterator<Item = Shelf<'o>> {
-        let name = name_of(&object.api_version, &object.kind, &object.name);
-        Reach::around(&object.location.source).flat_map(move |reach| {
-            Namespace::finding(&object.namespace).map(|namespace| Shelf { name, reach, namespace })
-        })
-    }
-
-    /// The nearest shelf that has anything, with the one object on it unless there are several.
-    pub fn find(&self, reference: Reference<'o>) -> Option<(Shelf<'o>, Option<Id>)> {
-        let Reference { from, api_version, kind, name, namespace } = reference;
-        let name = name_of(api_version, kind, name);
-        let (all, wanted) = (
-            self.by_name.get(&name)?,
-            if namespace.is_empty() { &from.namespace } else { namespace },
-        );
-        let mut shelves = Reach::searched_by(&from.location.source, kind).flat_map(|reach| {
-            Namespace::searched_by(wanted).map(move |namespace| Shelf { name, reach, namespace })
-        });
-        shelves.find_map(|shelf| {
-            let Candidates { ids, are_twins } = match all.ids[..] {
-                [only] => {
-                    Self::shelves_of(self.objects[only]).any(|own| own == shelf).then_some(all)?
+        let mut by_lookup = HashMap::<_, Candidates>::default();
+        for namesakes in by_name.values().filter(|candidates| candidates.ids.len() > 1) {
+            for &id in &namesakes.ids {
+                for lookup in Lookup::all_finding(objects[id]) {
+                    by_lookup.entry(lookup).or_default().ids.push(id);
                 }
-                _ => self.by_shelf.get(&shelf)?,
-            };
-            let is_twin = |&other: &Id| self.fingerprint(other) == self.fingerprint(ids[0]);
-            Some((shelf, are_twins.get_or_init(|| ids[1..].iter().all(is_twin)).then_some(ids[0])))
-        })
-    }
-
-    /// The one object that the reference means, which is then used.
-    pub fn resolve(&self, reference: Reference<'o>) -> Known<Id> {
-        let Reference { kind, name, .. } = reference;
-        match self.find(reference) {
-            None => Err(Unknown::because(format_args!("{kind} `{name}` is not in the input"))),
-            Some((_, None)) => Err(Unknown::because(format_args!(
-                "several objects in the input could be {kind} `{name}`"
-            ))),
-            Some((_, Some(id))) => {
-                self.is_used[id].store(true, Relaxed);
-                Ok(id)
             }
         }
+        Self {
+            by_name,
+            by_lookup,
+            is_used: objects.iter().map(|_| AtomicBool::default()).collect(),
+            fingerprints: vec![OnceLock::new(); objects.len()],
+            hasher: RandomState::new(),
+            objects,
+        }
+    }
+
+    /// The objects that pass the test, in order.
+    pub fn select(&self, is_wanted: impl Fn(&Object) -> bool) -> Vec<Id> {
+        (0..self.objects.len()).filter(|&id| is_wanted(self.objects[id])).collect()
+    }
+
+    pub fn nearest(&self, reference: Reference<'o>) -> Option<Nearest<'o>> {
+        let Reference { from, api_version, kind, name, namespace } = reference;
+        let name = FullName::new(api_version, kind, name);
+        let namesakes = self.by_name.get(&name)?;
+        let namespace = if namespace.is_empty() { &from.namespace } else { namespace };
+        let regions =
+            Region::searched_by(&from.location.source, kind == CoreKind::ClusterClass.name());
+
+        regions.flat_map(|region| region.scopes_for(namespace)).find_map(|scope| {
+            let lookup = Lookup { name, scope };
+            let candidates = match namesakes.ids[..] {
+                [only] => {
+                    let mut lookups = Lookup::all_finding(self.objects[only]);
+                    lookups.any(|own| own.scope == scope).then_some(namesakes)?
+                }
+                _ => self.by_lookup.get(&lookup)?,
+            };
+            Some(Nearest { lookup, only: self.only_one(candidates) })
+        })
+    }
+
+    fn only_one(&self, Candidates { ids, are_twins }: &Candidates) -> Option<Id> {
+        let (&first, others) = ids.split_first()?;
+        let is_twin = |&other: &Id| self.fingerprint(other) == self.fingerprint(first);
+        are_twins.get_or_init(|| others.iter().all(is_twin)).then_some(first)
+    }
+
+    /// The one object that the reference means, which then counts as used.
+    pub fn resolve(&self, reference: Reference<'o>) -> Known<Id> {
+        let Reference { kind, name, .. } = reference;
+        let absent = || Unknown::because(format_args!("{kind} `{name}` is not in the input"));
+        let several = || {
+            Unknown::because(format_args!("several objects in the input could be {kind} `{name}`"))
+        };
+        let id = self.nearest(reference).ok_or_else(absent)?.only.ok_or_else(several)?;
+        self.mark_used(id);
+        Ok(id)
     }
 
     /// Equal for one object that is given twice.
     pub fn fingerprint(&self, id: Id) -> u64 {
-        let Object { api_version, kind, name, namespace, root, .. } = self.objects[id];
         *self.fingerprints[id].get_or_init(|| {
-            let contents = ["spec", "data", "metadata.labels"].map(|path| root.at(path));
+            let object @ Object { api_version, kind, name, namespace, root, .. } = self.objects[id];
+            let labels = root.child("metadata").and_then(|metadata| metadata.child("labels"));
+            let is_bare = object.family().is_some_and(Family::is_bare);
+            let contents =
+                [is_bare.then_some(root), root.child("spec"), root.child("data"), labels];
             self.hasher.hash_one((api_version, kind, name, namespace, contents))
         })
     }
 
-    pub fn has_namesakes(&self, id: Id) -> bool {
-        let Object { api_version, kind, name, .. } = self.objects[id];
-        self.by_name[&name_of(api_version, kind, name)].ids.len() > 1
+    pub fn mark_used(&self, id: Id) {
+        self.is_used[id].store(true, Relaxed);
     }
 
     pub fn is_used(&self, id: Id) -> bool {
         self.is_used[id].load(Relaxed)
     }
 
-    /// Those of `ids` to which, or to a twin of which, no reference has resolved.
-    pub fn unused(&self, ids: impl Iterator<Item = Id>) -> Vec<Id> {
-        let (used, mut unused): (Vec<_>, Vec<_>) = ids.partition(|&id| self.is_used(id));
-        if !unused.is_empty() {
-            let seen =
-                foldhash::HashSet::from_iter(used.into_iter().map(|id| self.fingerprint(id)));
-            unused.retain(|&id| !seen.contains(&self.fingerprint(id)));
-        }
-        unused
+    /// Those of `ids` that are not used, and have no twin that is.
+    pub fn unused(&self, mut ids: Vec<Id>) -> Vec<Id> {
+        ids.retain(|&id| !self.is_used(id));
+        let names: HashSet<_> = ids.iter().map(|&id| FullName::of(self.objects[id])).collect();
+        let namesakes = names.iter().flat_map(|name| &self.by_name[name].ids);
+        let used: HashSet<_> =
+            namesakes.filter(|&&id| self.is_used(id)).map(|&id| self.fingerprint(id)).collect();
+        ids.retain(|&id| used.is_empty() || !used.contains(&self.fingerprint(id)));
+        ids
     }
 
-    /// Whether the object was generated by another in the input, which then speaks for it.
+    /// Whether the object was generated by another in the input, which then speaks for it. A
+    /// Cluster of Cluster API owns its workers, but does not speak for them.
     pub fn has_owner(&self, object: &'o Object) -> bool {
-        object.root.at("metadata.ownerReferences").items().iter().any(|owner| {
-            let [api_version, kind, name] =
-                ["apiVersion", "kind", "name"].map(|key| owner.text_at(key));
-            let is_cluster_api_cluster =
-                name_of(api_version, kind, name) == ("Cluster", None, name);
-            let owner = Reference { api_version, ..Reference::new(object, kind, name) };
-            !is_cluster_api_cluster && self.find(owner).is_some()
+        let owners = object.view().items_at("metadata.ownerReferences").unwrap_or_default();
+        owners.into_iter().flat_map(Reference::read).any(|owner| {
+            let name = FullName::new(owner.api_version, owner.kind, owner.name);
+            let is_cluster = name.kind == CoreKind::Cluster.name() && name.family.is_none();
+            !is_cluster && self.nearest(owner).is_some()
         })
     }
 }

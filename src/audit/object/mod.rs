@@ -1,8 +1,29 @@
-//! Objects, their places, and how they are read and found.
+//! Objects, their places, and how they are read and found. Nothing here knows a component.
 
-pub(crate) mod cache;
-pub(crate) mod groups;
-pub(crate) mod index;
-pub(crate) mod location;
-pub(crate) mod object;
-pub(crate) mod selector;
+mod family;
+mod index;
+mod labels;
+mod location;
+mod memo;
+mod region;
+mod resource;
+mod selector;
+mod subject;
+mod twins;
+mod unknown;
+mod view;
+
+pub use location::{InputError, Location, Source};
+pub use resource::Object;
+pub use subject::{Reported, Subject};
+
+pub(crate) use family::{CoreKind, Family, KubeadmKind};
+pub(crate) use index::{Id, Index, Lookup, Nearest, Reference};
+pub(crate) use labels::{Label, Labels};
+pub(crate) use memo::Memo;
+pub(crate) use region::{Region, Scope};
+pub(crate) use resource::{Origin, SHAPE};
+pub(crate) use selector::{Selector, SelectorIndex};
+pub(crate) use twins::drop_twins;
+pub(crate) use unknown::{Known, Unknown};
+pub(crate) use view::View;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use super::kkp_objects::{Placed, configure, drop_twins};
+use super::kkp_objects::{Identity, Placed, configure, settle_namesakes};
 use super::row::Assessed;
-use super::{Answers, Options, OwnedFinding, Reported, Row, Subject, lacking};
+use super::{Answers, Options, Reported, Row, Subject, lacking};
 use crate::audit::manifest::{Content, Document};
 use crate::kkp::engine::surroundings::{DatacenterTopic, InstallationTopic, SeedTopic};
 use crate::kkp::engine::{self, change};
 use crate::kkp::{Cluster, ClusterKind, Engine, Seed, Site, Sites, Situation, VersionLists};
-use crate::{Explanation, Fault, InputError, Platform};
+use crate::{Explanation, Fault, Finding, InputError, Platform};
 
 pub(super) struct Installation<'a> {
     pub engine: Engine,
@@ -35,7 +35,7 @@ pub(super) struct Member<'a> {
 }
 
 /// What all clusters in one situation share.
-type Shared = (Arc<Answers>, Arc<[Arc<OwnedFinding>]>);
+type Shared = (Arc<Answers>, Arc<[Arc<Finding>]>);
 
 impl<'a> Installation<'a> {
     /// `None` if the configuration or the release is such that no cluster can be judged.
@@ -90,8 +90,8 @@ impl<'a> Installation<'a> {
             seeds.iter().filter_map(|seed| seed.object.default_template.as_ref()),
         );
         templates.retain(|template| named.contains(&template.object.name));
-        drop_twins(&mut templates, |it| ("ClusterTemplate", &it.name, false), errors);
-        drop_twins(&mut clusters, |it| (it.kind.name(), &it.name, it.is_new()), errors);
+        errors.extend(settle_namesakes(&mut templates, Identity::of_template));
+        errors.extend(settle_namesakes(&mut clusters, Identity::of_cluster));
         let mut all = Self {
             engine,
             has_own_lists: configurations
@@ -129,7 +129,7 @@ impl<'a> Installation<'a> {
                 .and_then(|site| Ok((site, Situation::of(cluster, site)?)))
             {
                 Ok((site, situation)) => {
-                    let subject = Subject::of_kkp(cluster, location).into();
+                    let subject = subject_of(cluster, location);
                     self.members.push(Member { subject, position, cluster, site, situation });
                 }
                 Err(fault) => errors.push(placed.error(fault)),
@@ -175,7 +175,7 @@ impl<'a> Installation<'a> {
         let assessment = engine::assess(&self.engine, situation, options.target_version());
         let answers =
             Answers::of_kkp(self.engine.rules(), situation, &assessment, options.target.as_ref());
-        (answers.into(), OwnedFinding::all(&assessment.findings).into())
+        (answers.into(), assessment.findings.into_iter().map(Arc::new).collect())
     }
 
     /// What the manifests of stored clusters would bring about.
@@ -188,8 +188,9 @@ impl<'a> Installation<'a> {
                 [stored, manifest.object],
                 options.target_version(),
             ) {
-                Ok(findings) => reported
-                    .extend(Reported::all(Subject::of_kkp(stored, manifest.location), &findings)),
+                Ok(findings) => {
+                    reported.extend(subject_of(stored, manifest.location).report(findings))
+                }
                 Err(fault) => drop(errors.insert(manifest.error(fault))),
             }
         }
@@ -205,18 +206,14 @@ impl<'a> Installation<'a> {
                 let Ok(spec) = &datacenter.spec else { continue };
                 let topic =
                     DatacenterTopic { name, spec, normal_host: &spec.auth_url.normal_host() };
-                let found =
-                    Reported::all(subject.clone(), &topic.findings(&self.engine)).into_iter();
-                let new = found.filter(|it| seen.insert((&seed.name, it.finding.clone())));
-                reported.extend(
-                    new.map(|it| Reported { location: location.at(datacenter.line), ..it }),
-                );
+                let mut findings = topic.findings(&self.engine);
+                findings.retain(|finding| seen.insert((&seed.name, finding.clone())));
+                reported.extend(subject.report_at(&location.at(datacenter.line), findings));
             }
         }
-        reported.extend(Reported::all(
-            self.subject.clone(),
-            &InstallationTopic::findings(&self.engine),
-        ));
+        reported.extend(
+            Arc::new(self.subject.clone()).report(InstallationTopic::findings(&self.engine)),
+        );
         reported
     }
 
@@ -232,7 +229,7 @@ impl<'a> Installation<'a> {
                 .findings(&self.engine);
             if !findings.is_empty() && seen.insert(&seed.name) {
                 reported
-                    .extend(Reported::all(Subject::new("Seed", &seed.name, location), &findings));
+                    .extend(Arc::new(Subject::new("Seed", &seed.name, location)).report(findings));
             }
         }
         reported
@@ -249,10 +246,15 @@ impl Placed<'_, Cluster> {
 impl Member<'_> {
     fn assessed(&self, (answers, findings): Shared) -> Assessed {
         let (subject, spec) = (self.subject.clone(), &self.cluster.spec);
-        let findings = findings.iter().map(|finding| Reported::new(&subject, finding)).collect();
+        let findings = subject.report(findings.iter().cloned());
         let (display_name, datacenter) =
             (Some(spec.display_name.clone()), Some(spec.cloud.datacenter.clone()));
         let row = Row { platform: Platform::Kkp, subject, display_name, datacenter, answers };
         Assessed { position: self.position, row, findings, errors: Vec::new() }
     }
+}
+
+fn subject_of(cluster: &Cluster, location: &crate::Location) -> Arc<Subject> {
+    let display_name = cluster.spec.display_name.clone();
+    Arc::new(Subject { display_name, ..Subject::new(cluster.kind.name(), &cluster.name, location) })
 }

@@ -1,9 +1,12 @@
 //! What KKP's objects come to where the input has several of a kind or a name.
 
+use std::hash::{BuildHasher, Hash, RandomState};
+
 use foldhash::HashMap;
 
 use super::{Options, Subject};
-use crate::kkp::{Configuration, Engine, Seed};
+use crate::audit::object::drop_twins;
+use crate::kkp::{Cluster, ClusterKind, Configuration, DefaultTemplate, Engine, Seed};
 use crate::{Fault, FaultKind, InputError, Location};
 
 /// An object, with where it is in the input.
@@ -43,32 +46,49 @@ pub(super) fn configure(
     Ok((engine.map_err(|why| subject.location.error(Fault::new(FaultKind::Limit, why)))?, subject))
 }
 
-/// Namesakes that differ all stay. That is an error, unless they are manifests in different files.
-pub(super) fn drop_twins<'a, T: PartialEq>(
+/// What makes two of KKP's objects the same one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Identity<'a> {
+    kind: ClusterKind,
+    name: &'a str,
+    /// A manifest and the stored object of its name are two things.
+    is_manifest: bool,
+}
+
+impl<'a> Identity<'a> {
+    pub fn of_cluster(cluster: &'a Cluster) -> Self {
+        Self { kind: cluster.kind, name: &cluster.name, is_manifest: cluster.is_new() }
+    }
+
+    pub fn of_template(template: &'a DefaultTemplate) -> Self {
+        Self { kind: ClusterKind::ClusterTemplate, name: &template.name, is_manifest: false }
+    }
+}
+
+/// Drops each object that is given twice unchanged, and gives an error for each that differs from
+/// another of its name. Manifests in different files may differ, as flavours of one cluster do.
+pub(super) fn settle_namesakes<'a, T: Hash>(
     objects: &mut Vec<Placed<'a, T>>,
-    identity: impl Fn(&'a T) -> (&'a str, &'a String, bool),
-    errors: &mut Vec<InputError>,
-) {
-    let (mut first_of_name, mut first_in_scope) = (HashMap::default(), HashMap::default());
-    objects.retain(|&Placed { position, location, object }| {
-        let identity @ (kind, name, is_manifest) = identity(object);
-        let first = *first_of_name.entry(identity).or_insert((position, location, object));
-        if first.0 == position {
-            return true;
-        } else if first.2 == object {
-            return false;
-        }
-        let rival = match is_manifest && first.1.source != location.source {
-            true => *first_in_scope
-                .entry((identity, &location.source))
-                .or_insert((position, location, object)),
-            false => first,
-        };
-        if rival.2 != object {
+    identity: fn(&'a T) -> Identity<'a>,
+) -> Vec<InputError> {
+    let hasher = RandomState::new();
+    drop_twins(
+        objects,
+        |placed| identity(placed.object),
+        |placed| vec![hasher.hash_one(placed.object)],
+    );
+
+    let mut first_places = HashMap::default();
+    let mut errors = Vec::new();
+    for &Placed { location, object, .. } in objects.iter() {
+        let identity @ Identity { kind, name, is_manifest } = identity(object);
+        if let Some(first) =
+            first_places.insert((identity, is_manifest.then_some(&location.source)), location)
+        {
             let problem =
-                format!("{kind} `{name}` is given twice, and differs from the one at {}", rival.1);
+                format!("{kind} `{name}` is given twice, and differs from the one at {first}");
             errors.push(location.error(Fault::new(FaultKind::Conflict, problem)));
         }
-        rival.0 == position || rival.2 != object
-    });
+    }
+    errors
 }

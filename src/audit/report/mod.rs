@@ -1,7 +1,7 @@
 //! From documents to a report.
 
+mod about;
 mod options;
-mod subject;
 
 mod row;
 
@@ -15,21 +15,24 @@ mod runbook;
 
 use indexmap::IndexSet;
 
+pub use crate::audit::object::{Reported, Subject};
+pub use about::About;
 pub use doctor::doctor;
 pub use options::{Options, Target, TargetError};
 pub use plans::Plans;
-pub use report::{Ignore, OwnedFinding, Report, Reported, SCHEMA};
+pub use report::{Ignore, Report, SCHEMA};
 pub use row::{Answers, Components, Migration, OwnedDecision, Row, Upgrade};
 pub use runbook::{FleetRunbook, Phase};
-pub use subject::{About, Subject};
 
+use crate::audit::cluster::{OrphanTopic, UnitTopic};
 use crate::audit::manifest::{Content, Document};
-use crate::audit::sources::Unchecked;
+use crate::audit::sources::may_describe_a_cluster;
 use crate::cluster_api::{Cluster, Resolved};
 use crate::kkp::Release;
 use crate::{Explanation, Fault, FaultKind, InputError, Location, parallel};
 use installation::Installation;
 use row::Assessed;
+use std::sync::Arc;
 
 /// Objects that have been put together into clusters, ready to be reported on or planned for.
 pub struct Audit<'a> {
@@ -62,8 +65,8 @@ impl<'a> Audit<'a> {
             }
         }
         let kkp = has_kkp.then(|| Installation::new(documents, options, &mut errors)).flatten();
-        let mut others = match objects.iter().any(|object| object.may_describe_a_cluster()) {
-            true => options.cluster_api_rules().resolve_partly(&objects, &without_addons),
+        let mut others = match objects.iter().any(|object| may_describe_a_cluster(object)) {
+            true => options.cluster_api_rules().resolve_partly(objects.clone(), &without_addons),
             false => Resolved { skipped: objects.len(), ..Resolved::default() },
         };
         others
@@ -115,8 +118,8 @@ impl<'a> Audit<'a> {
             .extend(self.kkp.iter().flat_map(|kkp| kkp.changes(self.options, &mut errors)));
         report.findings.extend(self.kkp.iter().flat_map(Installation::findings));
         for &orphan in &self.others.orphans {
-            let findings = Unchecked::orphan_findings(self.options.cluster_api_rules());
-            report.findings.extend(Reported::all(Subject::from(orphan), &findings));
+            let findings = self.options.cluster_api_rules().findings(None, &OrphanTopic);
+            report.findings.extend(Arc::new(Subject::from(orphan)).report(findings));
         }
         report.findings.extend(self.not_rendered());
         report.errors = errors.into_iter().collect();
@@ -147,8 +150,9 @@ impl<'a> Audit<'a> {
         for Document { location, content } in self.documents {
             if let Content::NotRendered { folder, cause, remedy } = content {
                 let findings =
-                    Unchecked { cause, remedy }.findings(self.options.cluster_api_rules());
-                reported.extend(Reported::all(Subject::new("Folder", folder, location), &findings));
+                    self.options.cluster_api_rules().findings(None, &UnitTopic { cause, remedy });
+                reported
+                    .extend(Arc::new(Subject::new("Folder", folder, location)).report(findings));
             }
         }
         reported

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Options, Row, Subject, Target};
+use super::{Options, Row, Target};
 use crate::audit::manifest::{Content, Document};
+use crate::audit::object::Reported;
 use crate::kkp::{Release, Verdict};
-use crate::{Finding, InputError, Location, Severity};
+use crate::{InputError, Location};
 
 /// The `schema` of every JSON document.
 pub const SCHEMA: u32 = 1;
@@ -40,38 +40,12 @@ pub struct Report {
     pub unused_ignores: Vec<Ignore>,
 }
 
-/// A finding, and the object that it is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reported {
-    /// The object.
-    pub subject: Arc<Subject>,
-    /// The place to look, which may be within the object or in one that it refers to.
-    pub location: Location,
-    /// The finding.
-    pub finding: Arc<OwnedFinding>,
-}
-
-/// A [`Finding`] that outlives its table.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct OwnedFinding {
-    /// Its stable name.
-    pub code: String,
-    /// How much it matters.
-    pub severity: Severity,
-    /// What is the matter.
-    pub message: Arc<str>,
-    /// What to do.
-    pub remedy: Arc<str>,
-}
-
 /// Findings to leave out, written `CODE` or `CODE:NAME`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ignore {
     /// Their code.
     pub code: String,
-    /// What their object [is called](Subject::is_called), or `None` for any.
+    /// What their object [is called](super::Subject::is_called), or `None` for any.
     pub name: Option<String>,
 }
 
@@ -133,53 +107,6 @@ impl Serialize for Report {
         report
             .serialize_field("summary", &BTreeMap::from_iter(counts.into_iter().chain(verdicts)))?;
         report.end()
-    }
-}
-
-impl Reported {
-    pub(super) fn new(subject: &Arc<Subject>, finding: &Arc<OwnedFinding>) -> Self {
-        Self {
-            subject: subject.clone(),
-            location: subject.location.clone(),
-            finding: finding.clone(),
-        }
-    }
-
-    pub(super) fn all(subject: impl Into<Arc<Subject>>, findings: &[Finding]) -> Vec<Self> {
-        let subject = subject.into();
-        OwnedFinding::all(findings).iter().map(|finding| Self::new(&subject, finding)).collect()
-    }
-}
-
-impl Serialize for Reported {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut reported = serializer.serialize_struct("Reported", 8)?;
-        reported.serialize_field("code", &self.finding.code)?;
-        reported.serialize_field("severity", &self.finding.severity)?;
-        reported.serialize_field("kind", &self.subject.kind)?;
-        reported.serialize_field("name", &self.subject.name)?;
-        reported.serialize_field("namespace", &self.subject.namespace)?;
-        reported.serialize_field("location", &self.location)?;
-        reported.serialize_field("message", &self.finding.message)?;
-        reported.serialize_field("remedy", &self.finding.remedy)?;
-        reported.end()
-    }
-}
-
-impl OwnedFinding {
-    pub(super) fn all(findings: &[Finding]) -> Vec<Arc<Self>> {
-        findings.iter().map(|finding| Arc::new(finding.into())).collect()
-    }
-}
-
-impl From<&Finding<'_>> for OwnedFinding {
-    fn from(Finding { code, severity, message, remedy, .. }: &Finding) -> Self {
-        Self {
-            code: code.to_string(),
-            severity: *severity,
-            message: message.clone(),
-            remedy: remedy.clone(),
-        }
     }
 }
 

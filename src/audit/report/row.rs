@@ -143,15 +143,16 @@ impl Assessed {
         assessment: cluster_api::Assessment,
         unchecked: Option<Vec<String>>,
     ) -> Self {
-        let (subject, fails_from) =
-            (Arc::new(Subject::from(&*cluster.object)), assessment.fails_from());
-        let cluster_api::Assessment { gates, components, ccm, has_own_ccm, findings, errors } =
-            assessment;
-        let findings = findings.into_iter().map(|(location, finding)| Reported {
-            subject: subject.clone(),
-            location,
-            finding: Arc::new((&finding).into()),
-        });
+        let fails_from = assessment.fails_from();
+        let cluster_api::Assessment {
+            subject,
+            gates,
+            components,
+            ccm,
+            has_own_ccm,
+            findings,
+            errors,
+        } = assessment;
         let answers = Arc::new(Answers {
             provider: cluster.provider.map(String::from),
             version: cluster.version.clone(),
@@ -165,7 +166,6 @@ impl Assessed {
                 unchecked,
             }),
         });
-        let findings = findings.collect();
         let row = Row {
             platform: cluster.platform,
             subject,
@@ -232,7 +232,11 @@ fn untold_no<'e>(
     ];
     let that_matter = gates.into_iter().filter(|(_, matters)| is_in_tree && *matters);
     let no = that_matter.map(|(gate, _)| assessment.gate(gate)).find(Decision::is_no)?;
-    assessment.findings.iter().all(|finding| !finding.rests_on(no.gate())).then_some(no)
+    assessment
+        .findings
+        .iter()
+        .all(|finding| !rules.table().rests_on(finding, no.gate()))
+        .then_some(no)
 }
 
 impl From<Decision<'_>> for OwnedDecision {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{About, Audit, OwnedFinding, Reported, SCHEMA};
+use super::{About, Audit, Reported, SCHEMA};
 use crate::kkp::{Blocker, Itinerary, Leg, Release, Runbook, RunbookError};
 use crate::{InputError, Version};
 
@@ -42,13 +42,17 @@ pub struct Phase {
 struct Shared {
     legs: Vec<Arc<Leg>>,
     blocker: Option<Arc<Blocker>>,
-    findings: Vec<Arc<OwnedFinding>>,
+    findings: Vec<Arc<crate::Finding>>,
 }
 
-impl From<Itinerary<'_>> for Shared {
+impl From<Itinerary> for Shared {
     fn from(Itinerary { legs, blocker, findings }: Itinerary) -> Self {
         let legs = legs.into_iter().map(Arc::new).collect();
-        Self { legs, blocker: blocker.map(Arc::new), findings: OwnedFinding::all(&findings) }
+        Self {
+            legs,
+            blocker: blocker.map(Arc::new),
+            findings: findings.into_iter().map(Arc::new).collect(),
+        }
     }
 }
 
@@ -86,9 +90,7 @@ impl Audit<'_> {
             if let Some((last, blocker)) = way.legs.len().checked_sub(1).zip(way.blocker.clone()) {
                 fleet.phases[last].blockers.push(About::new(&member.subject, blocker));
             }
-            fleet
-                .findings
-                .extend(way.findings.iter().map(|finding| Reported::new(&member.subject, finding)));
+            fleet.findings.extend(member.subject.report(way.findings.iter().cloned()));
             fleet.is_incomplete |= way.legs.is_empty();
         }
         let unread = [kkp.seed_findings(), self.not_rendered()].concat();

@@ -2,115 +2,141 @@
 
 use std::borrow::Cow;
 
-use crate::audit::cluster::cluster::{Cluster, Configuration, Machines, Platform};
-use crate::audit::cluster::rules::Rules;
-use crate::audit::flags::{Known, Object, Unknown};
-use crate::audit::object::groups::{Family, KUBEADM_KINDS};
-use crate::audit::object::index::Id;
+use crate::Version;
+use crate::audit::cluster::{Cluster, Contents, Form, MachineGroup, Platform, Rules};
+use crate::audit::flags::Program;
+use crate::audit::object::{Family, Id, Index, Known, KubeadmKind, Object, Unknown};
 use crate::tree::{self, Node};
 
-const CLUSTER_CONFIGURATION: &str = KUBEADM_KINDS[0];
+const IN_CONFIG_MAP: &str = "data.ClusterConfiguration";
 
-pub(crate) fn is_config_map(object: &Object) -> bool {
-    object.name == "kubeadm-config"
-        && object.is(Family::Core, "ConfigMap")
-        && !object.root.at("data.ClusterConfiguration").is_null()
+const NO_KUBELETS: &str = "there is no InitConfiguration or JoinConfiguration; on each node, the \
+                           flags are in /var/lib/kubelet/kubeadm-flags.env";
+
+#[derive(Clone, Copy)]
+struct KubeadmDocument<'a> {
+    id: Id,
+    kind: KubeadmKind,
+    object: &'a Object,
 }
 
-/// Only sharing a file ties documents together. One whose kind has come before begins another
-/// cluster, if it is a ClusterConfiguration; else it is more machines of the same.
-pub(crate) fn clusters<'o>(rules: &'o Rules, objects: &[&'o Object]) -> Vec<Cluster<'o>> {
-    let is_document = |object: &Object| match object.family() {
-        Some(Family::Kubeadm) => KUBEADM_KINDS.contains(&&*object.kind),
-        _ => object.is(Family::Kubelet, "KubeletConfiguration"),
+pub(super) fn is_config_map(object: &Object) -> bool {
+    object.name == "kubeadm-config"
+        && object.is(Family::Core, "ConfigMap")
+        && object.view().has_content_at(IN_CONFIG_MAP) != Ok(false)
+}
+
+pub(super) fn clusters<'o>(rules: &'o Rules, index: &Index<'o>) -> Vec<Cluster<'o>> {
+    let document = |(id, &object): (Id, &&'o Object)| {
+        object.family().filter(|family| family.is_bare())?;
+        Some(KubeadmDocument { id, kind: object.kind.parse().ok()?, object })
     };
-    let documents =
-        Vec::from_iter(objects.iter().copied().enumerate().filter(|(_, it)| is_document(it)));
-    let mut clusters = Vec::new();
-    for file in documents.chunk_by(|(_, a), (_, b)| a.location.source == b.location.source) {
-        let (mut start, mut has_cluster) = (0, false);
-        for (index, (_, document)) in file.iter().enumerate() {
-            if document.kind == CLUSTER_CONFIGURATION && std::mem::replace(&mut has_cluster, true) {
-                clusters.extend(cluster(rules, &file[std::mem::replace(&mut start, index)..index]));
-            }
-        }
-        clusters.extend(cluster(rules, &file[start..]));
+    let documents: Vec<_> = index.objects.iter().enumerate().filter_map(document).collect();
+    let files = documents.chunk_by(|a, b| a.object.location.source == b.object.location.source);
+    let mut clusters: Vec<_> =
+        files.flat_map(split).filter_map(|documents| cluster(rules, documents)).collect();
+
+    for id in index.select(is_config_map) {
+        clusters.extend(cluster_of_config_map(rules, id, index.objects[id]));
     }
-    for (id, &object) in objects.iter().enumerate().filter(|(_, object)| is_config_map(object)) {
-        clusters.extend(match embedded(object) {
-            Ok(document) => cluster(rules, &[(id, &document)]),
-            Err(why) => {
-                let mut cluster = Cluster::new(Cow::Borrowed(object), Platform::Kubeadm, id);
-                let unknown = Configuration::unknown(
-                    ["api-server", "controller-manager", "scheduler", "kubelet"],
-                    why,
-                );
-                cluster.machines.push(Machines::new(true, None, None, unknown));
-                Some(cluster)
-            }
-        });
-    }
+    clusters.iter().flat_map(|cluster| &cluster.parts).for_each(|&id| index.mark_used(id));
     clusters
 }
 
-fn embedded(config_map: &Object) -> Known<Object> {
-    let view = config_map.view();
-    let holder = view.get("data.ClusterConfiguration")?.unwrap_or(view);
-    let root = tree::parse_manifest(holder.name()?)
-        .map_err(|fault| holder.faulty(holder.field.fault(fault.message)))?;
-    let root = root.written_by(0, Some(holder.field.node.line));
-    Ok(Object { kind: CLUSTER_CONFIGURATION.into(), root, ..config_map.clone() })
+/// Only sharing a file ties documents together. A file with several ClusterConfigurations has a
+/// cluster for each, which begins there, or with the kind that the one before it began with.
+fn split<'a>(mut file: &'a [KubeadmDocument<'a>]) -> Vec<&'a [KubeadmDocument<'a>]> {
+    let mut clusters = Vec::new();
+    loop {
+        let mut heads = (0..file.len()).filter(|&place| file[place].kind == KubeadmKind::Cluster);
+        let Some((first, second)) = heads.next().zip(heads.next()) else { break };
+        let next = (first + 1..second).find(|&place| file[place].kind == file[0].kind);
+        let (cluster, rest) = file.split_at(next.unwrap_or(second));
+        clusters.push(cluster);
+        file = rest;
+    }
+    clusters.push(file);
+    clusters
 }
 
-fn cluster<'o>(rules: &'o Rules, documents: &[(Id, &Object)]) -> Option<Cluster<'o>> {
-    let of_kind = |kind| documents.iter().filter(move |(_, document)| document.kind == kind);
-    let &(position, head) = KUBEADM_KINDS.into_iter().find_map(|kind| of_kind(kind).next())?;
-    let name = match (head.root.text_at("clusterName"), &head.name) {
-        ("", name) if name.is_empty() => "kubernetes",
-        ("", name) => name,
-        (name, _) => name,
-    };
-    let head = Object { name: name.into(), ..head.clone() };
-    let mut cluster = Cluster::new(Cow::Owned(head.clone()), Platform::Kubeadm, position);
-    // A label such as `stable` is no version, but a number is one that lost its quotes.
-    let is_label = head
-        .root
-        .at("kubernetesVersion")
-        .text()
-        .is_some_and(|it| it.parse::<crate::Version>().is_err());
-    cluster.version = cluster
-        .keep(if is_label { Ok(None) } else { head.view().version_at("kubernetesVersion") })
-        .flatten();
-
-    let entry =
-        |(_, document): &(Id, &Object)| (document.kind.as_str().into(), document.root.clone());
-    let kubelet = of_kind("KubeletConfiguration").next();
-    let mut add = |layout: &str, document: Option<&(Id, &Object)>, name: Option<&str>| {
-        let object = head.with_root(Node::map_of(document.into_iter().chain(kubelet).map(entry)));
-        let machines = Machines::configured(
-            rules.knowledge(),
-            rules.configuration(layout),
-            &object,
-            name,
-            name.is_none(),
-        );
-        cluster.machines.push(machines.at_version(cluster.version.clone()));
-    };
-    if head.kind != "JoinConfiguration" {
-        add("kubeadm/cluster", of_kind(CLUSTER_CONFIGURATION).next(), None);
+fn cluster_of_config_map<'o>(
+    rules: &'o Rules,
+    id: Id,
+    config_map: &'o Object,
+) -> Option<Cluster<'o>> {
+    match embedded_document(config_map) {
+        Ok(object) => {
+            cluster(rules, &[KubeadmDocument { id, kind: KubeadmKind::Cluster, object: &object }])
+        }
+        Err(why) => {
+            let mut cluster = Cluster::new(Cow::Borrowed(config_map), Platform::Kubeadm, id);
+            cluster.add_group(MachineGroup::control_plane(
+                None,
+                Contents::unknown_programs(Program::ALL, why),
+            ));
+            Some(cluster)
+        }
     }
-    of_kind("InitConfiguration")
-        .for_each(|document| add("kubeadm/init", Some(document), Some("init")));
-    of_kind("JoinConfiguration")
-        .for_each(|document| add("kubeadm/join", Some(document), Some("join")));
-    if cluster.machines.iter().all(|machines| machines.is_control_plane) {
-        let why = "there is no InitConfiguration or JoinConfiguration; on each node, the flags are in /var/lib/kubelet/kubeadm-flags.env";
-        cluster.machines.push(Machines::new(
-            false,
-            None,
-            None,
-            Configuration::unknown(["kubelet"], Unknown::because(why)),
-        ));
+}
+
+fn embedded_document(config_map: &Object) -> Known<Object> {
+    let holder = config_map.view().get(IN_CONFIG_MAP)?.unwrap_or(config_map.view());
+    let root =
+        tree::parse_manifest(holder.written()?).map_err(|fault| holder.faulty(fault.message))?;
+    let root = root.written_by(0, Some(holder.node().line));
+    Ok(Object { kind: KubeadmKind::Cluster.to_string(), root, ..config_map.clone() })
+}
+
+/// `None` if the documents only configure a kubelet.
+fn cluster<'o>(rules: &'o Rules, documents: &[KubeadmDocument]) -> Option<Cluster<'o>> {
+    let of_kind = |kind| documents.iter().filter(move |document| document.kind == kind);
+    let first = documents.iter().min_by_key(|document| document.kind)?;
+    if first.kind == KubeadmKind::Kubelet {
+        return None;
+    }
+    let head = Object { name: name_of(first.object).into(), ..first.object.clone() };
+    let mut cluster = Cluster::new(Cow::Owned(head.clone()), Platform::Kubeadm, first.id);
+    cluster.parts = documents.iter().map(|document| document.id).collect();
+    cluster.version = cluster.keep(version_of(&head)).flatten();
+
+    // The rows read each document under its kind, with the kubelet's configuration beside it.
+    let group = |form: Form, document| {
+        let read = Option::into_iter(document).chain(of_kind(KubeadmKind::Kubelet).take(1));
+        let root = Node::map_of(
+            read.map(|document| (document.kind.name().into(), document.object.root.clone())),
+        );
+        let kind = rules.kinds.form(form);
+        MachineGroup::workers(
+            kind,
+            Contents::read(rules.knowledge(), kind, &head.with_root(root), ""),
+        )
+    };
+    if first.kind != KubeadmKind::Join {
+        let plane = group(Form::KubeadmCluster, of_kind(KubeadmKind::Cluster).next());
+        cluster.add_group(MachineGroup { is_control_plane: true, ..plane });
+    }
+    for document in of_kind(KubeadmKind::Init) {
+        cluster.add_group(group(Form::KubeadmInit, Some(document)).named("init"));
+    }
+    for document in of_kind(KubeadmKind::Join) {
+        cluster.add_group(group(Form::KubeadmJoin, Some(document)).named("join"));
+    }
+    if cluster.groups.iter().all(|group| group.is_control_plane) {
+        cluster.groups.push(MachineGroup::unknown_workers(Unknown::because(NO_KUBELETS)));
     }
     Some(cluster)
+}
+
+fn name_of(head: &Object) -> &str {
+    let names = [head.view().written_at("clusterName").unwrap_or_default(), &head.name];
+    names.into_iter().find(|name| !name.is_empty()).unwrap_or("kubernetes")
+}
+
+/// A label such as `stable` is no version, but a number is one that lost its quotes.
+fn version_of(head: &Object) -> Known<Option<Version>> {
+    const PATH: &str = "kubernetesVersion";
+    match head.view().written_at(PATH) {
+        Ok(label) if label.parse::<Version>().is_err() => Ok(None),
+        _ => head.view().version_at(PATH),
+    }
 }

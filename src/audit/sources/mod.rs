@@ -1,20 +1,12 @@
-//! From objects to clusters: Cluster API with its distributions, kubeadm, Rancher, and a cluster
-//! that runs. Each source fills in a [`Cluster`], and one assessment serves them all.
+//! Adapters, from objects to clusters: Cluster API with its distributions, kubeadm, Rancher, and a
+//! cluster that runs. Each fills in the one model, and judges nothing.
 
-pub(crate) mod talos;
-
-pub(crate) mod cluster_api;
-pub(crate) mod kubeadm;
-pub(crate) mod rancher;
+mod cluster_api;
+mod kubeadm;
+mod rancher;
+mod resolve;
 pub(crate) mod running;
 
-pub(crate) mod resolve;
-
-pub use crate::audit::cluster::assessment::{Assessment, Gate};
-pub use crate::audit::cluster::cluster::{Cluster, Platform};
-pub use crate::audit::cluster::rules::Rules;
 pub use resolve::Resolved;
 
-pub(crate) use crate::audit::cluster::assessment::Unchecked;
-pub(crate) use crate::audit::object::groups::{Family, SHAPE, read_object};
-pub(crate) use resolve::is_our_kind;
+pub(crate) use resolve::may_describe_a_cluster;

@@ -4,142 +4,193 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::audit::ccm::Workload;
-use crate::audit::cluster::cluster::{Cluster, Configuration, Machines, Platform};
-use crate::audit::cluster::rules::Rules;
-use crate::audit::flags::{Known, Object, PatchNote, Unknown, View};
-use crate::audit::object::index::Id;
-use crate::audit::object::selector::{self, Label};
-use crate::tree::{Field, Node, Value};
+use crate::audit::cluster::{Cluster, Contents, Form, Kind, MachineGroup, Platform, Rules};
+use crate::audit::flags::Program;
+use crate::audit::object::{
+    CoreKind, Family, Id, Index, Known, Label, Labels, Object, Origin, Selector, SelectorIndex,
+    View,
+};
+use crate::tree::{Node, Value, has_variable};
 
-/// Each role's key in a pool, and the label that its machines get.
-const ROLES: [(&str, &str); 3] = [
-    ("controlPlaneRole", "rke.cattle.io/control-plane-role"),
-    ("etcdRole", "rke.cattle.io/etcd-role"),
-    ("workerRole", "rke.cattle.io/worker-role"),
-];
+const CONFIG: &str = "spec.rkeConfig";
+const VERSION: &str = "spec.kubernetesVersion";
+const OS_LABEL: &str = "cattle.io/os";
 
-/// Machines that have the same labels.
-struct Pool<'o> {
-    name: &'o str,
-    roles: [bool; 3],
-    /// `None` for machines that are registered by hand, whose other labels are not known.
-    entry: Option<&'o Node>,
+pub(super) fn clusters<'o>(rules: &'o Rules, index: &Index<'o>) -> Vec<Cluster<'o>> {
+    // An imported cluster has no `rkeConfig`, and so nothing to check.
+    let is_provisioned = |object: &Object| {
+        object.is(Family::Rancher, CoreKind::Cluster.name())
+            && !matches!(object.view().get(CONFIG), Ok(None))
+    };
+    let ids = index.select(is_provisioned).into_iter().inspect(|&id| index.mark_used(id));
+    ids.map(|id| cluster(rules, index.objects[id], id)).collect()
 }
 
-/// An imported cluster has no `rkeConfig`, and so nothing to check.
-pub(crate) fn is_provisioned(object: &Object) -> bool {
-    !object.root.at("spec.rkeConfig").is_null()
-}
-
-pub(crate) fn cluster<'o>(rules: &'o Rules, object: &'o Object, position: Id) -> Cluster<'o> {
-    let mut cluster = Cluster::new(Cow::Borrowed(object), Platform::Rancher, position);
-    cluster.version = cluster.keep(object.view().version_at("spec.kubernetesVersion")).flatten();
-    let listed = object.root.at("spec.rkeConfig.machinePools").items();
-    let mut kinds =
-        listed.iter().filter_map(|pool| rules.kinds.get(pool.text_at("machineConfigRef.kind")));
-    cluster.provider = kinds.find_map(|kind| kind.provider.as_deref());
-
-    let manifest = object.root.at("spec.rkeConfig.additionalManifest");
-    let ccms = Workload::all_in(
-        manifest.text().unwrap_or_default(),
-        false,
-        &object.location.at(manifest.line),
-        &rules.catalog,
-    );
-    cluster.addons.ccms = ccms.into_iter().map(Arc::new).collect();
-
-    let distribution =
-        if object.root.text_at("spec.kubernetesVersion").contains("k3s") { "k3s" } else { "rke2" };
-    for pool in pools(listed) {
-        let is_server = pool.roles[0];
-        let kind = rules.node_configuration(distribution, is_server);
-        let machines = match configuration(object, &pool) {
-            Ok(config) => {
-                Machines::configured(rules.knowledge(), kind, &config, Some(pool.name), is_server)
-            }
-            Err(why) => Machines::new(
-                is_server,
-                Some(pool.name),
-                None,
-                Configuration::unknown(["kubelet"], why),
-            ),
-        };
-        cluster.machines.push(machines.at_version(cluster.version.clone()));
+fn cluster<'o>(rules: &'o Rules, object: &'o Object, id: Id) -> Cluster<'o> {
+    let mut cluster = Cluster::new(Cow::Borrowed(object), Platform::Rancher, id);
+    cluster.version = cluster.keep(object.view().version_at(VERSION)).flatten();
+    if let Err(why) = add_pools(rules, object, &mut cluster) {
+        cluster.add_group(MachineGroup::control_plane(
+            None,
+            Contents::unknown_programs(Program::ALL, why),
+        ));
     }
     cluster
 }
 
-/// The control plane's first. Where no pool has a role, machines registered by hand must.
-fn pools(listed: &[Node]) -> Vec<Pool<'_>> {
-    let mut pools = Vec::from_iter(listed.iter().map(|entry| Pool {
-        name: entry.text_at("name"),
-        roles: ROLES.map(|(key, _)| entry.at(key).has_content()),
-        entry: Some(entry),
-    }));
-    let by_hand = [("control-plane", [true, true, false], 0), ("worker", [false, false, true], 2)];
-    for (name, roles, needed) in by_hand {
-        if !pools.iter().any(|pool| pool.roles[needed]) && (needed == 0 || listed.is_empty()) {
-            pools.push(Pool { name, roles, entry: None });
-        }
+fn add_pools<'o>(rules: &'o Rules, object: &'o Object, cluster: &mut Cluster<'o>) -> Known<()> {
+    let Some(config) = object.view().get(CONFIG)? else { return Ok(()) };
+    if let Some(manifest) = config.get("additionalManifest")? {
+        let ccms =
+            Workload::all_in(manifest.written()?, false, &manifest.location(), &rules.catalog);
+        cluster.addons.ccms = ccms.into_iter().map(Arc::new).collect();
     }
-    pools.sort_by_key(|pool| !pool.roles[0]);
-    pools
+    let pools = Pool::all_of(config)?;
+    let mut kinds = pools.iter().filter_map(|pool| rules.kinds.get(pool.machine_kind));
+    cluster.provider = kinds.find_map(|kind| kind.provider.as_deref());
+
+    let is_k3s = object.view().written_at(VERSION)?.contains("k3s");
+    let layers = Layers::read(config, rules.kinds.form(Form::of_node(is_k3s, true)))?;
+    for pool in pools {
+        let kind = rules.kinds.form(Form::of_node(is_k3s, pool.roles.control_plane));
+        let contents =
+            Contents::read(rules.knowledge(), kind, &layers.file_for(object, &pool.labels), "");
+        let group = MachineGroup::workers(kind, contents).named(pool.name);
+        cluster.add_group(MachineGroup { is_control_plane: pool.roles.control_plane, ..group });
+    }
+    Ok(())
 }
 
-/// The object, with the pool's configuration file as its contents. A later key replaces an earlier.
-fn configuration(cluster: &Object, pool: &Pool) -> Known<Object> {
-    let (view, mut result) = (cluster.view(), cluster.clone());
-    // Each value notes its own field, which a remedy then names.
-    let entries = |result: &mut Object, config: Option<View>| -> Known<Vec<_>> {
-        let entries = config.map(|it| it.read(Field::entries)).transpose()?.into_iter().flatten();
-        let noted = entries.map(|(key, field)| {
-            let note = PatchNote {
-                name: format!("`{}`", field.path()),
-                location: cluster.location.clone(),
-                unknown: None,
-            };
-            (key.into(), field.node.written_by(result.note_patch(note), None))
-        });
-        Ok(noted.collect())
-    };
-    let mut config = entries(&mut result, view.get("spec.rkeConfig.machineGlobalConfig")?)?;
-    for entry in view.items_at("spec.rkeConfig.machineSelectorConfig")? {
-        let own = entries(&mut result, entry.get("config")?)?;
-        match selector::matches(entry.field.node.at("machineLabelSelector"), |key| pool.label(key))
-        {
-            Some(true) => config.extend(own),
-            Some(false) => {}
-            None => {
-                let why = format_args!(
-                    "`{}` of {cluster} turns on labels that the manifest does not show",
-                    entry.field.path()
-                );
-                let unknown = result.unknown_node(Unknown::because(why));
-                config.extend(own.into_iter().map(|(key, _)| (key, unknown.clone())));
-            }
-        }
+#[derive(Clone, Copy)]
+struct Roles {
+    control_plane: bool,
+    etcd: bool,
+    worker: bool,
+}
+
+impl Roles {
+    fn add_labels(self, labels: Labels) -> Labels {
+        let label = |has_role| if has_role { Label::of_text("true") } else { Label::Absent };
+        labels
+            .with("rke.cattle.io/control-plane-role", label(self.control_plane))
+            .with("rke.cattle.io/etcd-role", label(self.etcd))
+            .with("rke.cattle.io/worker-role", label(self.worker))
     }
-    if let Label::Is(os) = pool.label("cattle.io/os") {
-        config.push(("os".into(), Node::new(0, Value::Text(os.into()))));
-    }
-    // Rancher drops what is not a string, a boolean or a list.
-    let dropped = |node: Node| {
-        if matches!(node.value, Value::Map(_) | Value::Number(_)) { Node::default() } else { node }
-    };
-    result.root = Node::map_of(config.into_iter().map(|(key, node)| (key, dropped(node))));
-    Ok(result)
+}
+
+/// Machines that have the same labels.
+struct Pool<'o> {
+    name: &'o str,
+    roles: Roles,
+    labels: Labels,
+    /// The kind of its `machineConfigRef`, which tells the cloud.
+    machine_kind: &'o str,
 }
 
 impl<'o> Pool<'o> {
-    fn label(&self, key: &str) -> Label<'o> {
-        if let Some(role) = ROLES.iter().position(|(_, label)| *label == key) {
-            return if self.roles[role] { Label::Is("true".into()) } else { Label::Absent };
+    /// The control plane's first. Machines that are registered by hand take the roles of no pool.
+    fn all_of(config: View<'o>) -> Known<Vec<Self>> {
+        let mut pools: Vec<_> =
+            config.items_at("machinePools")?.into_iter().map(Self::read).collect::<Known<_>>()?;
+        if pools.is_empty() {
+            pools.push(Self::by_hand(
+                "worker",
+                Roles { control_plane: false, etcd: false, worker: true },
+            ));
         }
-        let Some(entry) = self.entry else { return Label::Unknown };
-        match key {
-            "rke.cattle.io/rke-machine-pool-name" => Label::Is(self.name.into()),
-            "cattle.io/os" => Label::Is(entry.at("machineOS").text().unwrap_or("linux").into()),
-            _ => Label::among(entry.at("labels"), key),
+        if !pools.iter().any(|pool| pool.roles.control_plane) {
+            pools.push(Self::by_hand(
+                "control-plane",
+                Roles { control_plane: true, etcd: true, worker: false },
+            ));
         }
+        pools.sort_by_key(|pool| !pool.roles.control_plane);
+        Ok(pools)
+    }
+
+    fn read(entry: View<'o>) -> Known<Self> {
+        let name = entry.written_at("name")?;
+        let roles = Roles {
+            control_plane: entry.flag_at("controlPlaneRole")?,
+            etcd: entry.flag_at("etcdRole")?,
+            worker: entry.flag_at("workerRole")?,
+        };
+        let os = entry.get("machineOS")?.map_or(Ok("linux"), View::written)?;
+        let labels = Labels::read(entry, "labels")
+            .with("rke.cattle.io/rke-machine-pool-name", Label::of_text(name))
+            .with(OS_LABEL, Label::of_text(os));
+        let machine_kind = entry.written_at("machineConfigRef.kind")?;
+        Ok(Self { name, roles, labels: roles.add_labels(labels), machine_kind })
+    }
+
+    /// Their other labels are not in the manifest.
+    fn by_hand(name: &'o str, roles: Roles) -> Self {
+        Self { name, roles, labels: roles.add_labels(Labels::unknown()), machine_kind: "" }
+    }
+}
+
+/// The global configuration, and those that go by a machine's labels. A later one's key replaces an
+/// earlier one's.
+struct Layers<'o> {
+    all: Vec<Layer<'o>>,
+    index: SelectorIndex,
+}
+
+struct Layer<'o> {
+    entry: View<'o>,
+    selector: Selector,
+    /// Only those that the table reads.
+    values: Vec<(&'o str, View<'o>)>,
+}
+
+impl<'o> Layers<'o> {
+    fn read(config: View<'o>, server: &Kind) -> Known<Self> {
+        let layer = |entry: View<'o>, path, selector| {
+            let is_read = |key: &str| {
+                has_variable(key)
+                    || server.layout.paths().any(|path| path.eq_ignore_ascii_case(key))
+            };
+            let values = entry.entries_at(path)?.into_iter().filter(|(key, _)| is_read(key));
+            Ok(Layer { entry, selector, values: values.collect() })
+        };
+        let mut all = vec![layer(config, "machineGlobalConfig", Selector::default())?];
+        for entry in config.items_at("machineSelectorConfig")? {
+            all.push(layer(entry, "config", Selector::read(entry, "machineLabelSelector"))?);
+        }
+        all.retain(|layer| !layer.values.is_empty());
+        let selectors: Vec<_> = all.iter().map(|layer| &layer.selector).enumerate().collect();
+        Ok(Self { index: SelectorIndex::new(&selectors), all })
+    }
+
+    /// The cluster's object, with the configuration file of such machines as its contents.
+    fn file_for(&self, cluster: &Object, labels: &Labels) -> Object {
+        let mut file = cluster.clone();
+        let mut entries = Vec::new();
+        for layer in self.index.candidates(labels).into_iter().map(|number| &self.all[number]) {
+            for &(key, value) in &layer.values {
+                let node = match layer.selector.matches(labels) {
+                    Some(false) => continue,
+                    Some(true) => {
+                        // Each value notes its own field, which a remedy then names.
+                        let origin = Origin {
+                            name: format!("`{}`", value.path()),
+                            location: value.location(),
+                        };
+                        value.node().written_by(file.add_origin(origin), None)
+                    }
+                    None => Node::unknown(
+                        layer
+                            .entry
+                            .unknown("turns on labels that the manifest does not show")
+                            .reason(),
+                    ),
+                };
+                entries.push((key.into(), node));
+            }
+        }
+        if let Label::Is(os) = labels.get(OS_LABEL) {
+            entries.push(("os".into(), Node::new(0, Value::of_text(os))));
+        }
+        Object { root: Node::map_of(entries), ..file }
     }
 }

@@ -24,7 +24,7 @@ pub struct Assessment<'e> {
     /// The way to the target, if one was given.
     pub route: Option<Route>,
     /// What to know or do.
-    pub findings: Vec<Finding<'e>>,
+    pub findings: Vec<Finding>,
 }
 
 impl<'e> Assessment<'e> {
@@ -79,7 +79,7 @@ pub(crate) fn assess<'e>(
 }
 
 /// The finding for an answer, of whatever sort, that turns on what the situation lacks.
-pub(super) fn undecided<'e>(engine: &'e Engine, situation: &Situation) -> Vec<Finding<'e>> {
+pub(super) fn undecided<'e>(engine: &'e Engine, situation: &Situation) -> Vec<Finding> {
     let mut standing = Standing::new(engine, *situation, None);
     standing.missing = Some(situation.describe_missing(engine));
     standing.findings().into_iter().filter(|finding| finding.code == "undecided").collect()

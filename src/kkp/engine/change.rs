@@ -14,7 +14,7 @@ pub(crate) fn findings<'e>(
     sites: &Sites,
     [stored, manifest]: [&Cluster; 2],
     target: Option<&Version>,
-) -> Result<Vec<Finding<'e>>, Fault> {
+) -> Result<Vec<Finding>, Fault> {
     let mut changed = applied(stored, manifest)?;
     let site = sites.of(&changed.spec.cloud)?;
     let situation = Situation::of(&changed, site)?;
@@ -34,7 +34,7 @@ pub(crate) fn findings<'e>(
         }
     };
     let before = engine.assess(stored, sites.of(&stored.spec.cloud)?, target)?.findings;
-    let is_same = |old: &Finding, new: &Finding| match new.code {
+    let is_same = |old: &Finding, new: &Finding| match new.code.as_str() {
         // One code, for several unrelated causes.
         "will-not-run" => old.has_same_cause(new),
         code => old.code == code,

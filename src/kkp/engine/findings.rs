@@ -31,7 +31,7 @@ pub(super) struct Standing<'a, 'e> {
     pub status: MigrationStatus,
     pub updates: Updates,
     pub route: Option<Route>,
-    hazards: Vec<Finding<'e>>,
+    hazards: Vec<Finding>,
     /// What the completions lack, if they disagree.
     pub missing: Option<String>,
 }
@@ -97,7 +97,7 @@ impl<'a, 'e> Standing<'a, 'e> {
         Self { engine, situation, target, features, status, updates, route, hazards, missing: None }
     }
 
-    pub fn findings(&self) -> Vec<Finding<'e>> {
+    pub fn findings(&self) -> Vec<Finding> {
         let evaluator = self.engine.evaluator(self.situation.provider as usize);
         let mut findings = evaluator.findings(&self.situation.facts, self);
         findings.extend_from_slice(&self.hazards);

@@ -47,7 +47,7 @@ pub(super) fn at_present<'e>(
     engine: &'e Engine,
     start: &Situation,
     is_external: bool,
-) -> Vec<Finding<'e>> {
+) -> Vec<Finding> {
     let is_csi_migrated = start.annotations.csi && start.has_migrated;
     let stage = Stage {
         engine,
@@ -67,7 +67,7 @@ pub(super) fn after_step<'e>(
     version: &Version,
     [was_external, is_external]: [bool; 2],
     is_start_told: bool,
-) -> Vec<Finding<'e>> {
+) -> Vec<Finding> {
     let has_migrated = is_external && !was_external && engine.rules.migrates(start.provider);
     let is_csi_migrated = has_migrated || is_external && start.annotations.csi;
     let stage = Stage { engine, start, version, is_external, is_csi_migrated, is_start_told };
@@ -75,7 +75,7 @@ pub(super) fn after_step<'e>(
 }
 
 /// Adds the findings whose cause has not been named yet, at an earlier stage.
-pub(super) fn add_new<'e>(known: &mut Vec<Finding<'e>>, more: Vec<Finding<'e>>) {
+pub(super) fn add_new<'e>(known: &mut Vec<Finding>, more: Vec<Finding>) {
     for finding in more {
         if !known.iter().any(|earlier| earlier.has_same_cause(&finding)) {
             known.push(finding);

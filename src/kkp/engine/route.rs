@@ -49,7 +49,7 @@ pub(super) fn route<'e>(
     cluster: &Situation,
     is_external: bool,
     target: &Version,
-    hazards: &mut Vec<Finding<'e>>,
+    hazards: &mut Vec<Finding>,
 ) -> Route {
     let phases = &[Phase { engine, stops: own_stops(engine) }];
     let search = Search {

@@ -130,7 +130,7 @@ impl Rules {
             let lint = rules.gate_without_ccm(provider)?.map(|gate| {
                 format!("gate `{gate}` can be yes for {provider}, which `providers.haveCcm` lacks")
             });
-            rules.table.lints.extend(lint.map(|lint| Fault::invalid(lint).at(line)));
+            rules.table.add_lints(lint.map(|lint| Fault::invalid(lint).at(line)));
         }
         Ok(rules)
     }

@@ -55,13 +55,13 @@ pub enum RunbookError {
 /// How far one cluster gets, with the fewest steps.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Itinerary<'r> {
+pub struct Itinerary {
     /// One for each phase that it reaches. There is none if the way is unknown.
     pub legs: Vec<Leg>,
     /// What keeps it from getting past its last leg.
     pub blocker: Option<Blocker>,
     /// The steps at which it would not run and that cannot be avoided, or why the way is unknown.
-    pub findings: Vec<Finding<'r>>,
+    pub findings: Vec<Finding>,
 }
 
 /// What one cluster does in one phase.
@@ -111,11 +111,11 @@ impl Runbook {
     ///
     /// # Errors
     /// If neither the cluster nor its default template has a version.
-    pub fn itinerary(&self, cluster: &Cluster, site: Site) -> Result<Itinerary<'_>, Fault> {
+    pub fn itinerary(&self, cluster: &Cluster, site: Site) -> Result<Itinerary, Fault> {
         Ok(self.itinerary_of(&Situation::of(cluster, site)?))
     }
 
-    pub(crate) fn itinerary_of(&self, cluster: &Situation) -> Itinerary<'_> {
+    pub(crate) fn itinerary_of(&self, cluster: &Situation) -> Itinerary {
         if cluster.is_new {
             return Itinerary {
                 legs: vec![Leg::default(); self.engines.len()],
@@ -130,7 +130,7 @@ impl Runbook {
         })
     }
 
-    fn search(&self, cluster: &Situation) -> Itinerary<'_> {
+    fn search(&self, cluster: &Situation) -> Itinerary {
         let phases =
             self.engines.iter().zip(&self.stops).map(|(engine, stops)| Phase { engine, stops });
         let search = Search {

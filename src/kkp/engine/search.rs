@@ -164,7 +164,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
         cost
     }
 
-    fn hazards(self, State { phase, version, is_external }: State) -> Vec<Finding<'e>> {
+    fn hazards(self, State { phase, version, is_external }: State) -> Vec<Finding> {
         hazards::after_step(
             self.phases[phase].engine,
             self.cluster,
@@ -175,7 +175,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
     }
 
     /// The steps of each phase that the way enters. Hazards on it are added to `findings`.
-    pub fn steps(self, way: &Way, findings: &mut Vec<Finding<'e>>) -> Vec<Vec<Step>> {
+    pub fn steps(self, way: &Way, findings: &mut Vec<Finding>) -> Vec<Vec<Step>> {
         let mut must_replace = self.is_external && self.cluster.is_migrating();
         let (mut done, mut steps) = (Vec::new(), Vec::new());
         for &[from, to] in way.states.array_windows() {

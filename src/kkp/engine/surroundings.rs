@@ -30,7 +30,7 @@ topic!(DatacenterTopic<'_> as "datacenter", sees_gates: true, |it| {
 });
 
 impl DatacenterTopic<'_> {
-    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding<'e>> {
+    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding> {
         engine
             .evaluator(self.spec.provider as usize)
             .findings(&GateFacts::of_datacenter(self.spec), self)
@@ -50,7 +50,7 @@ topic!(SeedTopic as "seed", sees_gates: false, |it| {
 });
 
 impl SeedTopic {
-    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding<'e>> {
+    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding> {
         engine.table().without_provider().findings(&(), self)
     }
 }
@@ -69,7 +69,7 @@ topic!(InstallationTopic<'_> as "installation", sees_gates: false, |it| {
 });
 
 impl InstallationTopic<'_> {
-    pub fn findings(engine: &Engine) -> Vec<Finding<'_>> {
+    pub fn findings(engine: &Engine) -> Vec<Finding> {
         let topic = InstallationTopic {
             release: &engine.release,
             dropped_guards: super::lists::dropped_guards(engine),

@@ -13,7 +13,7 @@ use crate::tree::Field;
 /// assert_eq!(read, CloudSpec::new(Provider::Hetzner).with_network("n"));
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct CloudSpec {
     /// The provider whose block is set.

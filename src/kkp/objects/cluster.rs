@@ -18,7 +18,7 @@ named! {
 }
 
 /// A Cluster or ClusterTemplate. It deserializes from the whole object.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Cluster {
     /// Which of the two it is.
@@ -34,7 +34,7 @@ pub struct Cluster {
 }
 
 /// A cluster's `spec`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ClusterSpec {
     /// `humanReadableName`.
@@ -51,7 +51,7 @@ pub struct ClusterSpec {
 }
 
 /// A stored cluster's `status`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct ClusterStatus {
     /// The running version, where it is known.
@@ -70,7 +70,7 @@ pub struct MigrationAnnotations {
 }
 
 /// A ClusterTemplate in its role as a Seed's defaults. It deserializes from the whole object.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct DefaultTemplate {
     /// `metadata.name`.

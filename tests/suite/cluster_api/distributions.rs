@@ -1,7 +1,7 @@
 //! Distributions: rows of the table, and what they imply.
 
 use super::*;
-use crate::support::{Scratch, read, run, run_on};
+use crate::support::{Run, Scratch, read, run, run_on};
 
 fn with_plane(kind: &str, spec: Value) -> [Value; 2] {
     [cluster(kind, "AWSCluster"), object(kind, spec)]
@@ -13,26 +13,76 @@ fn a_kind_that_no_row_describes_stays_unknown() {
     assert_eq!(json!([report["starts"], report["codes"]]), json!([null, ["undecided"]]));
 }
 
+/// A distribution whose arguments are a map with dashes in its keys, and which adds a flag itself.
+const NEW_DISTRIBUTION: &str = r#"
+format: ccm-gates/v1
+platform: cluster-api
+extends: built-in
+distributions:
+  new:
+    implies:
+      - { components: [kubelet], unless: { name: "" }, flags: "cloud-provider={name}", by: name }
+      - { components: [api-server], when: { name: external }, version: "< 1.33", flags: cloud-provider=external }
+kinds:
+  NewControlPlane:
+    role: control-plane
+    distribution: new
+    version: [version]
+    syntax: flags
+    components: { api-server: server.flags, kubelet/control-plane: kubelet.flags }
+    settings: { name: { at: cloud } }
+"#;
+
+fn under_rules(table: &str, spec: Value, call: &str) -> Run {
+    let objects = with_plane("NewControlPlane", spec.with(json!({ "version": "v1.33.0" })));
+    Scratch::with([("ours.yaml", table.into()), ("c.json", json!(objects).to_string())]).run(call)
+}
+
 #[test]
 fn a_new_distribution_is_rows_alone() {
-    let table = "
-        format: ccm-gates/v1
-        platform: cluster-api
-        extends: built-in
-        kinds:
-          NewControlPlane:
-            role: control-plane
-            version: [version]
-            components: { api-server: { at: server.flags, syntax: loose } }";
-    let objects = with_plane(
-        "NewControlPlane",
-        json!({ "version": "v1.33.0", "server": { "flags": ["cloud-provider=external"] } }),
+    let remedies = |spec| {
+        let report = under_rules(NEW_DISTRIBUTION, spec, "check c.json --rules ours.yaml -o json");
+        (report.status, report.json()["findings"].to_string())
+    };
+    assert_eq!(remedies(json!({ "cloud": "external" })).0, 0);
+    let (status, findings) = remedies(json!({ "cloud": "aws" }));
+    assert!(status == 1 && findings.contains("in `spec.cloud`, set cloud-provider"), "{findings}");
+    let (status, findings) =
+        remedies(json!({ "server": { "flags": { "--cloud-provider": "external" } } }));
+    assert!(
+        status == 1 && findings.contains("in `spec.server.flags`, remove cloud-provider"),
+        "{findings}"
     );
-    let folder =
-        Scratch::with([("ours.yaml", table.into()), ("c.json", json!(objects).to_string())]);
-    let report = folder.run("check c.json --rules ours.yaml -o json");
-    assert_eq!(report.codes(), ["will-not-start"]);
-    assert!(report.stdout.contains("in `spec.server.flags`, remove cloud-provider"), "{report}");
+    assert_eq!(under_rules(NEW_DISTRIBUTION, json!({}), "rules lint ours.yaml").status, 0);
+}
+
+#[test]
+fn a_mistyped_row_is_a_lint_and_leaves_its_clusters_unknown() {
+    for (right, wrong) in [
+        ("unless: { name", "unless: { nmae"),
+        ("={name}", "={nmae}"),
+        ("by: name", "by: nmae"),
+        ("settings: { name", "settings: { nmae"),
+    ] {
+        let table = NEW_DISTRIBUTION.replace(right, wrong);
+        let lint = under_rules(&table, json!({}), "rules lint ours.yaml");
+        assert!(lint.status == 1 && lint.stdout.contains("`nmae`"), "{lint}");
+        let report = under_rules(&table, json!({}), "check c.json --rules ours.yaml -o json");
+        assert_eq!(report.codes(), ["undecided"], "{wrong}");
+    }
+}
+
+#[test]
+fn a_row_that_can_never_apply_is_a_lint() {
+    for (right, wrong) in [
+        ("NewControlPlane:", "NewControlPlane.example.org:"),
+        ("role: control-plane", "role: configuration"),
+        ("\"< 1.33\"", "\"< 1.33, > 1.34\""),
+    ] {
+        let lint =
+            under_rules(&NEW_DISTRIBUTION.replace(right, wrong), json!({}), "rules lint ours.yaml");
+        assert_eq!(lint.status, 1, "{lint}");
+    }
 }
 
 #[test]

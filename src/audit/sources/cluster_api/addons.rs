@@ -1,16 +1,17 @@
 //! The CCMs that ClusterResourceSets and HelmChartProxies bring to the Clusters that they select.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::audit::ccm::Workload;
-use crate::audit::cluster::cluster::{Addons, Cluster};
-use crate::audit::cluster::rules::Rules;
-use crate::audit::flags::{Object, Source, is_variable};
-use crate::audit::object::groups::{ADDON_KINDS, Family};
-use crate::audit::object::index::{Id, Index, Namespace, Reach, Reference};
-use crate::audit::object::selector::{self, Label};
+use crate::audit::ccm::{Catalog, Workload};
+use crate::audit::cluster::{Cluster, Rules};
+use crate::audit::object::{
+    CoreKind, Id, Index, Label, Labels, Object, Reference, Region, Scope, Selector, SelectorIndex,
+    Source,
+};
+use crate::tree::has_variable;
 
 /// One that Cluster API puts on a Cluster with a topology.
 const NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
@@ -18,159 +19,125 @@ const NAME_LABEL: &str = "cluster.x-k8s.io/cluster-name";
 /// An add-on that holds a CCM.
 struct Addon<'o> {
     object: &'o Object,
+    selector: Selector,
     /// It and its ConfigMaps.
-    ids: Vec<Id>,
+    parts: Vec<Id>,
     ccms: Vec<Arc<Workload>>,
-    selects_some: bool,
 }
 
-/// Where add-ons are looked up, so that a Cluster tries only those that could select it.
-type Bin<'o> = (Reach<'o>, Namespace<'o>, Key<'o>);
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Key<'o> {
-    /// The first label that the selector needs, with a value that fits.
-    Label(&'o str, &'o str),
-    /// The same, for a Cluster whose value is a variable.
-    AnyValue(&'o str),
-    /// A selector that needs no one label.
-    Other,
-    /// Any selector at all.
-    All,
-}
-
-pub(crate) struct AddonIndex<'a, 'o> {
+pub(super) struct AddonIndex<'o> {
     addons: Vec<Addon<'o>>,
-    bins: HashMap<Bin<'o>, Vec<usize>>,
-    without_addons: &'a [&'a Source],
+    /// The add-ons that a Cluster finds in each scope, by their places.
+    by_scope: HashMap<Scope<'o>, Vec<usize>>,
 }
 
-impl<'a, 'o> AddonIndex<'a, 'o> {
-    pub fn new(rules: &Rules, index: &Index<'o>, without_addons: &'a [&'a Source]) -> Self {
-        let mut all = Self { addons: Vec::new(), bins: HashMap::default(), without_addons };
-        let raw = index.objects.iter().filter(|it| it.kind == "Cluster" && is_variable(&it.name));
-        let raw_templates: HashSet<_> = raw.map(|cluster| &cluster.location.source).collect();
+impl<'o> AddonIndex<'o> {
+    pub fn new(rules: &Rules, index: &Index<'o>) -> Self {
         let mut by_config_map = HashMap::default();
-        for (id, &object) in index.objects.iter().enumerate() {
-            let Some(addon) = Addon::read(rules, index, id, &mut by_config_map) else { continue };
-            let mut keys = vec![Key::All];
-            match selector::first_needed(object.root.at("spec.clusterSelector")) {
-                Some((key, values)) => keys.extend(
-                    values
-                        .into_iter()
-                        .map(|value| Key::Label(key, value))
-                        .chain([Key::AnyValue(key)]),
-                ),
-                None => keys.push(Key::Other),
-            }
+        let ids = index.select(|object| object.core_kind().is_some_and(CoreKind::is_addon));
+        let read = |id| Addon::read(&rules.catalog, index, id, &mut by_config_map);
+        let addons: Vec<_> =
+            ids.into_iter().map(read).filter(|addon| !addon.ccms.is_empty()).collect();
+
+        let raw_templates: HashSet<_> = (index.objects.iter())
+            .filter(|object| {
+                has_variable(&object.name) && object.core_kind() == Some(CoreKind::Cluster)
+            })
+            .map(|cluster| &cluster.location.source)
+            .collect();
+        let mut by_scope = HashMap::<_, Vec<_>>::default();
+        for (place, Addon { object, .. }) in addons.iter().enumerate() {
             // Raw templates all look alike, so each keeps its add-ons to itself.
             let source = &object.location.source;
-            for reach in Reach::around(source).take(if raw_templates.contains(source) {
+            let regions = Region::around(source).take(if raw_templates.contains(source) {
                 1
             } else {
                 usize::MAX
-            }) {
-                for namespace in Namespace::finding(&object.namespace) {
-                    keys.iter().for_each(|&key| {
-                        all.bins.entry((reach, namespace, key)).or_default().push(all.addons.len())
-                    });
-                }
-            }
-            all.addons.push(addon);
-        }
-        all
-    }
-
-    /// The CCMs of the nearest add-ons that select the Cluster. Their objects are added to `used`.
-    pub fn of(&mut self, cluster: &'o Object, used: &mut Vec<Id>) -> Addons {
-        let mut found = Addons {
-            are_hidden: self.without_addons.contains(&&cluster.location.source),
-            ..Addons::default()
-        };
-        if self.addons.is_empty() || cluster.kind != "Cluster" {
-            return found;
-        }
-        let (labels, has_topology) =
-            (cluster.labels(), !cluster.root.at("spec.topology").is_null());
-        let label = |key: &str| match Label::among(labels, key) {
-            Label::Absent if key == NAME_LABEL && has_topology && is_variable(&cluster.name) => {
-                Label::Unknown
-            }
-            Label::Absent if key == NAME_LABEL && has_topology => {
-                Label::Is(cluster.name.as_str().into())
-            }
-            label => label,
-        };
-        let keys = labels.entries().iter().map(|(key, value)| {
-            match value.text().filter(|it| !is_variable(it)) {
-                _ if is_variable(key) => Key::All,
-                Some(value) => Key::Label(key, value),
-                None => Key::AnyValue(key),
-            }
-        });
-        let own_name = if is_variable(&cluster.name) {
-            Key::AnyValue(NAME_LABEL)
-        } else {
-            Key::Label(NAME_LABEL, &cluster.name)
-        };
-        let keys = Vec::from_iter(keys.chain([own_name, Key::Other]));
-
-        for reach in Reach::searched_by(&cluster.location.source, "") {
-            let bins = Namespace::searched_by(&cluster.namespace)
-                .flat_map(|it| keys.iter().map(move |&key| (reach, it, key)));
-            let candidates: std::collections::BTreeSet<usize> =
-                bins.filter_map(|bin| self.bins.get(&bin)).flatten().copied().collect();
-            for place in candidates {
-                let addon = &mut self.addons[place];
-                let selector = addon.object.root.at("spec.clusterSelector");
-                let selects_none =
-                    addon.object.kind == "ClusterResourceSet" && selector::is_empty(selector);
-                if !selects_none && selector::matches(selector, label) != Some(false) {
-                    addon.selects_some = true;
-                    used.extend(&addon.ids);
-                    found.ccms.extend(addon.ccms.iter().cloned());
-                }
-            }
-            if !found.ccms.is_empty() {
-                break;
-            }
-        }
-        found
-    }
-
-    /// Tells each Cluster of an add-on beside it that holds a CCM, but selects no Cluster.
-    pub fn note_idle(&self, clusters: &mut [Cluster<'o>]) {
-        let bins = self.bins.iter().filter(|((.., key), _)| *key == Key::All);
-        let idle: HashMap<_, _> = bins
-            .filter_map(|(bin, places)| {
-                Some((*bin, places.iter().map(|&it| &self.addons[it]).find(|it| !it.selects_some)?))
-            })
-            .collect();
-        for cluster in clusters
-            .iter_mut()
-            .filter(|cluster| cluster.object.kind == "Cluster" && !idle.is_empty())
-        {
-            let Object { location, namespace, .. } = &*cluster.object;
-            let mut bins = Reach::searched_by(&location.source, "").flat_map(|reach| {
-                Namespace::searched_by(namespace).map(move |it| (reach, it, Key::All))
             });
-            cluster.addons.idle = bins.find_map(|bin| Some(idle.get(&bin)?.object.to_string()));
+            for scope in regions.flat_map(|region| region.scopes_holding(&object.namespace)) {
+                by_scope.entry(scope).or_default().push(place);
+            }
+        }
+        Self { addons, by_scope }
+    }
+
+    /// Gives each Cluster the CCMs of the nearest add-ons that select it, and tells it of one beside
+    /// it that selects no Cluster. `without_addons` are the sources whose add-ons could not be read.
+    pub fn give_to(&self, clusters: &mut [Cluster<'o>], without_addons: &[&Source]) {
+        let selectors = self.selectors_by_scope();
+        let mut is_used = vec![false; self.addons.len()];
+        for cluster in clusters.iter_mut() {
+            cluster.addons.are_hidden = without_addons.contains(&&cluster.object.location.source);
+            for place in self.nearest_selecting(&cluster.object, &selectors) {
+                is_used[place] = true;
+                cluster.parts.extend(&self.addons[place].parts);
+                cluster.addons.ccms.extend_from_slice(&self.addons[place].ccms);
+            }
+        }
+
+        let first_idle =
+            |places: &Vec<usize>| places.iter().copied().find(|&place| !is_used[place]);
+        let idle: HashMap<_, _> = self
+            .by_scope
+            .iter()
+            .filter_map(|(scope, places)| Some((*scope, first_idle(places)?)))
+            .collect();
+        for cluster in clusters {
+            let Object { location, namespace, .. } = &*cluster.object;
+            let scopes = Region::searched_by(&location.source, false)
+                .flat_map(|region| region.scopes_for(namespace));
+            let place = scopes.filter_map(|scope| idle.get(&scope).copied()).next();
+            cluster.addons.idle = place.map(|place| self.addons[place].object.to_string());
         }
     }
+
+    fn selectors_by_scope(&self) -> HashMap<Scope<'o>, SelectorIndex> {
+        let index = |places: &Vec<usize>| {
+            let selectors: Vec<_> =
+                places.iter().map(|&place| (place, &self.addons[place].selector)).collect();
+            SelectorIndex::new(&selectors)
+        };
+        self.by_scope.iter().map(|(scope, places)| (*scope, index(places))).collect()
+    }
+
+    fn nearest_selecting(
+        &self,
+        cluster: &Object,
+        selectors: &HashMap<Scope, SelectorIndex>,
+    ) -> BTreeSet<usize> {
+        if self.addons.is_empty() {
+            return BTreeSet::new();
+        }
+        let labels = labels_of(cluster);
+        let selecting_in = |region: Region| -> BTreeSet<usize> {
+            let indexes =
+                region.scopes_for(&cluster.namespace).filter_map(|scope| selectors.get(&scope));
+            let candidates = indexes.flat_map(|index| index.candidates(&labels));
+            candidates.filter(|&place| self.addons[place].may_select(&labels)).collect()
+        };
+        let mut by_region = Region::searched_by(&cluster.location.source, false).map(selecting_in);
+        by_region.find(|places| !places.is_empty()).unwrap_or_default()
+    }
+}
+
+fn labels_of(cluster: &Object) -> Labels {
+    let labels = Labels::read(cluster.view(), "metadata.labels");
+    let has_topology = !matches!(cluster.view().get("spec.topology"), Ok(None));
+    if has_topology && *labels.get(NAME_LABEL) == Label::Absent {
+        return labels.with(NAME_LABEL, Label::of_text(&cluster.name));
+    }
+    labels
 }
 
 impl<'o> Addon<'o> {
     fn read(
-        rules: &Rules,
+        catalog: &Catalog,
         index: &Index<'o>,
         id: Id,
         by_config_map: &mut HashMap<Id, Vec<Arc<Workload>>>,
-    ) -> Option<Self> {
+    ) -> Self {
         let object = index.objects[id];
-        if !ADDON_KINDS.contains(&&*object.kind) || object.family() != Some(Family::ClusterApi) {
-            return None;
-        }
-        let (spec, catalog) = (object.root.at("spec"), &rules.catalog);
+        let spec = object.root.at("spec");
         let chart = Workload::of_chart(
             object.to_string(),
             spec.text_at("chartName"),
@@ -178,37 +145,47 @@ impl<'o> Addon<'o> {
             &object.location,
             catalog,
         );
-        let (mut ids, mut ccms) = (vec![id], Vec::from_iter(chart.map(Arc::new)));
+        let mut addon = Self {
+            object,
+            selector: Selector::read(object.view(), "spec.clusterSelector"),
+            parts: vec![id],
+            ccms: chart.into_iter().map(Arc::new).collect(),
+        };
         for name in object.config_maps() {
-            let Ok(id) = index.resolve(Reference::new(object, "ConfigMap", name)) else { continue };
-            let Object { root, location, .. } = index.objects[id];
-            let read = || {
-                let files = root.at("data").children();
-                let ccms = files.flat_map(|it| {
-                    Workload::all_in(
-                        it.text().unwrap_or_default(),
-                        false,
-                        &location.at(it.line),
-                        catalog,
-                    )
-                });
-                ccms.map(Arc::new).collect()
-            };
-            ccms.extend(by_config_map.entry(id).or_insert_with(read).iter().cloned());
-            ids.push(id);
+            if let Ok(id) = index.resolve(Reference::new(object, "ConfigMap", name)) {
+                let ccms =
+                    by_config_map.entry(id).or_insert_with(|| ccms_in(index.objects[id], catalog));
+                addon.ccms.extend_from_slice(ccms);
+                addon.parts.push(id);
+            }
         }
-        (!ccms.is_empty()).then_some(Self { object, ids, ccms, selects_some: false })
+        addon
     }
+
+    /// An empty selector matches no Cluster in a ClusterResourceSet, and all in a HelmChartProxy.
+    fn may_select(&self, labels: &Labels) -> bool {
+        let selects_none = self.selector.is_empty()
+            && self.object.core_kind() == Some(CoreKind::ClusterResourceSet);
+        !selects_none && self.selector.matches(labels) != Some(false)
+    }
+}
+
+fn ccms_in(config_map: &Object, catalog: &Catalog) -> Vec<Arc<Workload>> {
+    let mut ccms = Vec::new();
+    for (_, file) in config_map.view().entries_at("data").unwrap_or_default() {
+        let found =
+            Workload::all_in(file.written().unwrap_or_default(), false, &file.location(), catalog);
+        ccms.extend(found.into_iter().map(Arc::new));
+    }
+    ccms
 }
 
 impl Object {
     /// The names of the ConfigMaps that it applies, if it is a ClusterResourceSet.
     pub fn config_maps(&self) -> impl Iterator<Item = &str> {
-        let resources = if self.kind == "ClusterResourceSet" {
-            self.root.at("spec.resources").items()
-        } else {
-            &[]
-        };
-        resources.iter().filter(|it| it.text_at("kind") == "ConfigMap").map(|it| it.text_at("name"))
+        let is_set = self.core_kind() == Some(CoreKind::ClusterResourceSet);
+        let resources = self.view().items_at("spec.resources").ok().filter(|_| is_set);
+        let references = resources.into_iter().flatten().flat_map(Reference::read);
+        references.filter(|reference| reference.kind == "ConfigMap").map(|reference| reference.name)
     }
 }

@@ -6,25 +6,22 @@ use indexmap::IndexMap;
 
 use crate::Version;
 use crate::audit::ccm::{Image, command_line};
-use crate::audit::cluster::cluster::{Configuration, Machines};
-use crate::audit::cluster::contents::Contents;
-use crate::audit::cluster::rules::Rules;
-use crate::audit::flags::{
-    EXTERNAL, History, Location, Object, Place, Program, Settings, Slot, Written, read_command_line,
-};
+use crate::audit::cluster::{Contents, Form, MachineConfig, MachineGroup, Rules};
+use crate::audit::flags::{Arguments, ComponentSetup, History, Place, Program, Setup};
+use crate::audit::object::{Location, Object};
 use crate::tree::{Node, Value};
 
 /// The static pod of an API server, a controller manager or a scheduler.
 #[derive(Debug)]
 pub(crate) struct PlanePod {
     pub name: String,
-    pub slot: Slot,
+    pub slot: ComponentSetup,
     pub version: Option<Version>,
     /// The entry of the distribution that wrote the pod, where that adds flags of its own.
     pub written_by: Option<&'static str>,
 }
 
-pub(crate) const RKE2_SERVER: &str = "rke2/server";
+pub(crate) const RKE2_SERVER: &str = "rke2";
 
 impl PlanePod {
     pub fn read(pod: &Node, location: &Location, history: &History) -> Option<Self> {
@@ -43,15 +40,14 @@ impl PlanePod {
             location: location.at(container.line),
             field: format!("the command of {}", program.binary()),
         };
-        let arguments = read_command_line(history, &command_line(container), place.clone());
+        let place = Arc::new(place);
+        let arguments = Arguments::of_command(history, &command_line(container), &place);
         let written_by = match labels {
             _ if image.tag.contains("rke2") => Some(RKE2_SERVER),
-            [component, app] if !component.is_empty() && !app.is_empty() => {
-                Some("TalosControlPlane")
-            }
+            [component, app] if !component.is_empty() && !app.is_empty() => Some("talos"),
             _ => None,
         };
-        let slot = Slot::new(program.name(), arguments, place).ok()?;
+        let slot = ComponentSetup::new(program, arguments, place);
         Some(Self {
             name: name.into(),
             slot,
@@ -61,31 +57,22 @@ impl PlanePod {
     }
 
     /// A flag that the distribution implies is told apart from the user's, since it drops that in time.
-    pub fn machines<'o>(&self, rules: &'o Rules) -> Machines<'o> {
-        let mut written = Written { slots: vec![self.slot.clone()], settings: Settings::default() };
-        let kind = self.written_by.and_then(|name| rules.configuration(name).ok());
-        if let (Some(kind), Some(version), Ok(arguments)) =
-            (kind, &self.version, &self.slot.arguments)
-        {
-            let provider = arguments.cloud_provider().unwrap_or_default();
-            let is_external = (provider == EXTERNAL).to_string();
-            written.settings = Settings::default()
-                .with("name", provider)
-                .with("external", &is_external)
-                .with("stubOff", "true");
-            written.slots[0].arguments = Ok(Default::default());
-            let implied =
-                written.at(&rules.history, &kind.distribution, Ok(&Settings::default()), version);
-            let mut own = arguments.clone();
-            implied
-                .iter()
-                .flat_map(|reading| &reading.arguments)
-                .for_each(|implied| own.remove(implied));
-            written.slots[0].arguments = Ok(own);
-        }
-        let contents = Arc::new(Contents { written, ..Contents::default() });
-        Machines::new(true, Some(&self.name), kind, Configuration::Fixed(contents))
-            .at_version(self.version.clone())
+    pub fn machines<'o>(&self, rules: &'o Rules) -> MachineGroup<'o> {
+        let setup = self.slot.clone();
+        let distribution = self.written_by.and_then(|name| rules.kinds.distribution(name));
+        let config = match distribution.zip(self.version.clone()) {
+            None => Contents::from(Setup::of([setup])).into(),
+            Some((distribution, written_at)) => {
+                MachineConfig::ByVersion(Arc::new(move |version| {
+                    let rewrite =
+                        |own| distribution.rewrite(setup.program, own, &written_at, version);
+                    let arguments = setup.arguments.clone().map(rewrite);
+                    Contents::from(Setup::of([ComponentSetup { arguments, ..setup.clone() }]))
+                        .into()
+                }))
+            }
+        };
+        MachineGroup::control_plane(None, config).named(&self.name).at_version(self.version.clone())
     }
 }
 
@@ -142,14 +129,11 @@ impl NodeArguments {
     }
 
     /// `node` stands for the Node, with its name and its location.
-    pub fn machines<'o>(&self, rules: &'o Rules, node: &Object) -> Machines<'o> {
-        let kind = rules.node_configuration(self.distribution, self.is_server);
-        Machines::configured(
-            rules.knowledge(),
-            kind,
-            &node.with_root(self.config.clone()),
-            Some(&node.name),
-            self.is_server,
-        )
+    pub fn machines<'o>(&self, rules: &'o Rules, node: &Object) -> MachineGroup<'o> {
+        let kind = rules.kinds.form(Form::of_node(self.distribution == "k3s", self.is_server));
+        let contents =
+            Contents::read(rules.knowledge(), kind, &node.with_root(self.config.clone()), "");
+        let group = MachineGroup::workers(kind, contents).named(&node.name);
+        MachineGroup { is_control_plane: self.is_server, ..group }
     }
 }

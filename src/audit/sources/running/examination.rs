@@ -6,15 +6,14 @@ use std::hash::BuildHasher;
 use foldhash::HashSet;
 use jiff::{SignedDuration, Timestamp};
 
-use super::Seen;
 use super::control_plane::{NodeArguments, PlanePod, RKE2_SERVER};
-use super::item::{Item, Kind, Role, RunningCcm, SYSTEM};
-use super::topics::{NodesTopic, VolumesTopic, some_of};
-use crate::audit::ccm::{CONTROL_PLANE_ROLES, CcmTopic, Machine, Managed};
-use crate::audit::cluster::assessment::{Assessment, assess};
-use crate::audit::cluster::cluster::{Cluster, Platform};
-use crate::audit::cluster::rules::Rules;
-use crate::audit::flags::{Location, Object, Program, Unknown, Versions};
+use super::item::{Item, Kind, Role, SYSTEM};
+use crate::audit::ccm::{
+    CONTROL_PLANE_ROLES, Machine, Managed, NodesTopic, RunningCcm, VolumesTopic, some_of,
+};
+use crate::audit::cluster::{Assessment, Cluster, Platform, Rules, Seen, SourcedFlag};
+use crate::audit::flags::{Program, Versions};
+use crate::audit::object::{Location, Object, Unknown};
 use crate::{Severity, Version};
 
 /// How long an object is given to come up.
@@ -58,38 +57,39 @@ pub(crate) fn examine<'a>(
     let (cluster, is_version_lower_bound) = all.cluster();
     let nodes = Vec::from_iter(all.nodes.iter().map(|node| node.it));
     let has_stub = items.iter().any(|(_, item)| matches!(item.role, Role::Stub));
-    let mut assessment = assess(
-        rules,
+    let mut assessment = rules.assess_seen(
         &cluster,
         target,
         Some(Seen { nodes: &nodes, is_version_lower_bound, has_stub }),
     );
 
-    let evaluator = rules.evaluator(cluster.provider);
     let ccms = Vec::from_iter(all.ccms.iter().map(|(ccm, _)| ccm.it));
     let topic = all.nodes_topic(&ccms, &assessment);
-    for finding in evaluator.findings(&(), &topic) {
-        let about_ccm =
-            topic.down.filter(|_| !finding.rests_on("nodesStuck") && finding.rests_on("ccmDown"));
-        let node = all
-            .nodes
-            .iter()
-            .find(|node| node.it.is_uninitialized && !finding.rests_on("providerIDWrong"));
+    for finding in rules.findings(cluster.provider, &topic) {
+        let about_ccm = topic.down.filter(|_| {
+            !rules.table().rests_on(&finding, "nodesStuck")
+                && rules.table().rests_on(&finding, "ccmDown")
+        });
+        let node = all.nodes.iter().find(|node| {
+            node.it.is_uninitialized && !rules.table().rests_on(&finding, "providerIDWrong")
+        });
         let location =
             about_ccm.map(|ccm| &ccm.workload.ccm.location).or(node.map(|node| node.location));
-        assessment.findings.push((location.unwrap_or(&cluster.object.location).clone(), finding));
+        assessment.findings.extend(
+            assessment.subject.report_at(location.unwrap_or(&cluster.object.location), [finding]),
+        );
     }
     let judged = Versions { own: cluster.version.as_ref(), target }.judged();
     for (location, topic) in all.volumes_topics(judged) {
-        assessment
-            .findings
-            .extend(evaluator.findings(&(), &topic).into_iter().map(|it| (location.clone(), it)));
+        assessment.findings.extend(
+            assessment.subject.report_at(location, rules.findings(cluster.provider, &topic)),
+        );
     }
     // The table lists causes before what they lead to.
     let place = |code: &str| rules.table().findings().iter().position(|kind| kind.code == code);
-    assessment
-        .findings
-        .sort_by_key(|(_, finding)| (std::cmp::Reverse(finding.severity), place(finding.code)));
+    assessment.findings.sort_by_key(|found| {
+        (std::cmp::Reverse(found.finding.severity), place(&found.finding.code))
+    });
     Some(Examined { unchecked: all.unchecked(judged.is_some()), cluster, assessment })
 }
 
@@ -163,9 +163,11 @@ impl<'a> Examination<'a> {
         );
         let mut cluster = Cluster::new(Cow::Owned(object), Platform::Running, 0);
         cluster.is_managed = match self.managed_by() {
-            Some(managed) => Ok((true, format!("its Nodes are those of {}", managed.name))),
+            Some(managed) => {
+                SourcedFlag::known(true, format!("its Nodes are those of {}", managed.name))
+            }
             None if self.is_control_plane_visible() || self.has_control_plane_node() => {
-                Ok((false, "it has a control plane of its own".into()))
+                SourcedFlag::known(false, "it has a control plane of its own")
             }
             None => Err(Unknown::because("its control plane is out of sight")),
         };
@@ -188,7 +190,7 @@ impl<'a> Examination<'a> {
         for (node, arguments) in &self.node_arguments {
             if seen.insert(hasher.hash_one((arguments, &node.it.version))) {
                 let object = Object::standing_for("Node", &node.it.name, node.location.clone());
-                cluster.machines.push(
+                cluster.groups.push(
                     arguments.machines(self.rules, &object).at_version(node.it.version.clone()),
                 );
             }
@@ -197,7 +199,7 @@ impl<'a> Examination<'a> {
         let has_servers = self.servers().next().is_some();
         let pods =
             self.pods.iter().filter(|pod| !has_servers || pod.written_by != Some(RKE2_SERVER));
-        cluster.machines.extend(pods.map(|pod| pod.machines(self.rules)));
+        cluster.groups.extend(pods.map(|pod| pod.machines(self.rules)));
 
         // A pod says nothing that its controller, or its twin, has not said.
         let mut images = HashSet::default();
@@ -239,10 +241,9 @@ impl<'a> Examination<'a> {
             down: down
                 .map(|(ccm, _)| ccm.it)
                 .filter(|_| ccms.iter().all(|ccm| ccm.is_ready != Some(true))),
-            has_faulty_ccm: assessment
-                .findings
-                .iter()
-                .any(|(_, it)| it.severity == Severity::Error && it.is_about::<CcmTopic>()),
+            has_faulty_ccm: assessment.findings.iter().any(|found| {
+                found.finding.severity == Severity::Error && found.finding.code.starts_with("ccm-")
+            }),
             would_show_ccm: self.is_control_plane_visible()
                 && self.has_system_pods()
                 && !assessment.has_own_ccm,

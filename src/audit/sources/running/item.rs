@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use once_cell::sync::Lazy;
 
 use super::control_plane::{NodeArguments, PlanePod};
-use crate::audit::ccm::{Image, Machine, Workload, pod_spec};
-use crate::audit::cluster::rules::Rules;
-use crate::audit::flags::Location;
+use crate::audit::ccm::{Image, Machine, RunningCcm, Workload, pod_spec};
+use crate::audit::cluster::Rules;
+use crate::audit::object::Location;
 use crate::name::named;
 use crate::tree::{Node, Shape};
 
@@ -102,15 +102,6 @@ pub(crate) enum Role {
     /// A Bound volume or the default class, by its place among the catalog's in-tree volumes.
     InTree(usize, Box<str>),
     Drivers(Box<[Box<str>]>),
-}
-
-#[derive(Debug)]
-pub(crate) struct RunningCcm {
-    pub workload: Workload,
-    /// `None` if it has no status.
-    pub is_ready: Option<bool>,
-    /// Why a container of it waits, such as `CrashLoopBackOff`.
-    pub waits_for: Option<String>,
 }
 
 impl Item {
@@ -237,28 +228,5 @@ fn role(
             (is_in_system || !workload.has_kubeconfig())
                 .then(|| Role::Ccm(RunningCcm::new(workload, object.at("status")).into()))
         }
-    }
-}
-
-impl RunningCcm {
-    fn new(workload: Workload, status: &Node) -> Self {
-        let containers = status.at("containerStatuses").items();
-        let is_ready = ["readyReplicas", "numberReady"]
-            .iter()
-            .any(|key| status.at(key).has_content())
-            || match status.at("conditions").items().iter().find(|it| it.text_at("type") == "Ready")
-            {
-                Some(condition) => condition.text_at("status") == "True",
-                None => {
-                    status.text_at("phase") == "Running"
-                        && containers.iter().all(|it| it.at("ready").has_content())
-                }
-            };
-        let mut reasons =
-            containers.iter().map(|container| container.text_at("state.waiting.reason"));
-        let waits_for = reasons
-            .find(|it| !it.is_empty() && it.chars().all(char::is_alphabetic))
-            .map(String::from);
-        Self { workload, is_ready: (!status.entries().is_empty()).then_some(is_ready), waits_for }
     }
 }

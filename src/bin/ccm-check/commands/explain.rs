@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use ccm_gates::audit::{Audit, Migration, Options, OwnedFinding, Report, Row};
+use ccm_gates::audit::{Audit, Migration, Options, Report, Row};
 use ccm_gates::manifest::Reader;
 use ccm_gates::{Explanation, Location, Trace, Tried, kkp};
 
@@ -81,7 +81,11 @@ fn write(
     Ok(())
 }
 
-fn write_finding(out: &mut impl Write, palette: Palette, finding: &OwnedFinding) -> io::Result<()> {
+fn write_finding(
+    out: &mut impl Write,
+    palette: Palette,
+    finding: &ccm_gates::Finding,
+) -> io::Result<()> {
     let title = format!("{}[{}]", finding.severity, inert(&finding.code));
     writeln!(out, "\n{}", palette.paint(style_of(finding.severity), &title))?;
     paragraph(out, "  ", "  ", &finding.message)?;

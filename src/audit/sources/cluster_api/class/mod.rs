@@ -1,105 +1,144 @@
 //! A ClusterClass, and what its patches make of its templates.
 
+mod builtin;
+mod definitions;
+mod operation;
+mod part;
+mod patched;
+mod reads;
 mod sprig;
 mod template;
 mod variables;
-
-mod operation;
-mod patched;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-pub(crate) use patched::PatchedTemplate;
-pub(crate) use variables::Topology;
+pub(super) use part::{Part, Topology, WorkerSort};
 
-use crate::audit::flags::{Known, Object, Unknown, View};
-use crate::audit::object::cache::Cache;
-use crate::audit::object::index::Reference;
-use template::Template;
+use super::block::Block;
+use crate::Version;
+use crate::audit::cluster::{Contents, Kind, Knowledge, MachineConfig};
+use crate::audit::object::{Known, Memo, Object, Reference, View};
+use definitions::Definitions;
+use patched::{Draft, PatchedTemplate};
+use variables::Variables;
 
 /// Where a worker class refers to its bootstrap template.
-pub(crate) const BOOTSTRAP_PATHS: [&str; 2] = ["bootstrap.templateRef", "template.bootstrap.ref"];
+const BOOTSTRAP_PATHS: [&str; 2] = ["bootstrap.templateRef", "template.bootstrap.ref"];
 
-/// The names that go with one sort of worker.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Sort {
-    /// Its list in a topology and in a class.
-    pub list: &'static str,
-    /// Its key in a patch's selector.
-    selector: &'static str,
-    /// Its key among the built-in variables.
-    builtin: &'static str,
-    /// The label with which a generated worker names its entry in the topology.
-    pub label: &'static str,
-}
-
-pub(crate) static SORTS: [Sort; 2] = [
-    Sort {
-        list: "machineDeployments",
-        selector: "machineDeploymentClass",
-        builtin: "machineDeployment",
-        label: "topology.cluster.x-k8s.io/deployment-name",
-    },
-    Sort {
-        list: "machinePools",
-        selector: "machinePoolClass",
-        builtin: "machinePool",
-        label: "topology.cluster.x-k8s.io/pool-name",
-    },
-];
-
-/// The part that a template plays in its class.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Part<'o> {
-    ControlPlane,
-    Infrastructure,
-    /// With the name of the worker class.
-    Worker(&'static Sort, &'o str),
-}
-
-pub(crate) struct Class<'o> {
-    pub object: &'o Object,
-    /// By their list and their name.
-    workers: HashMap<(&'static str, &'o str), View<'o>>,
-    /// Each text is parsed once.
-    templates: Cache<&'o str, Arc<Template>>,
+pub(super) struct Class<'o> {
+    knowledge: Knowledge<'o>,
+    object: &'o Object,
+    /// The entry of each worker class.
+    workers: Known<HashMap<Part<'o>, View<'o>>>,
+    definitions: Known<Definitions<'o>>,
+    variables: Arc<Variables<'o>>,
+    /// By their part, their block, and whether a variable may bring a setting into any field.
+    templates: Memo<(Part<'o>, Block, bool), Known<Arc<PatchedTemplate<'o>>>>,
 }
 
 impl<'o> Class<'o> {
-    pub fn new(object: &'o Object) -> Self {
-        let workers = SORTS.iter().flat_map(|sort| {
-            let entries =
-                object.view().items_at(&format!("spec.workers.{}", sort.list)).unwrap_or_default();
-            entries.into_iter().map(|entry| ((sort.list, entry.field.node.text_at("class")), entry))
-        });
-        Self { object, workers: workers.collect(), templates: Cache::default() }
-    }
-
-    /// The entry of the worker class called `name`.
-    pub fn worker(&self, sort: &Sort, name: &'o str) -> Known<View<'o>> {
-        let missing =
-            || Unknown::because(format_args!("{} has no worker class `{name}`", self.object));
-        self.workers.get(&(sort.list, name)).copied().ok_or_else(missing)
+    pub fn new(knowledge: Knowledge<'o>, object: &'o Object) -> Self {
+        Self {
+            knowledge,
+            object,
+            workers: worker_classes(object),
+            definitions: Definitions::read(object),
+            variables: Variables::of_class(knowledge, object).into(),
+            templates: Memo::default(),
+        }
     }
 
     /// The reference to the template that plays this part.
     pub fn reference(&self, part: Part<'o>) -> Known<Reference<'o>> {
-        let own = |key| {
-            Reference::at(
-                self.object.view(),
-                &[&format!("spec.{key}.templateRef"), &format!("spec.{key}.ref")],
-            )
-        };
+        let own = |paths| Reference::at(self.object.view(), paths);
         match part {
-            Part::ControlPlane => own("controlPlane"),
-            Part::Infrastructure => own("infrastructure"),
-            Part::Worker(sort, name) => Reference::at(self.worker(sort, name)?, &BOOTSTRAP_PATHS),
+            Part::ControlPlane => own(&["spec.controlPlane.templateRef", "spec.controlPlane.ref"]),
+            Part::Infrastructure => {
+                own(&["spec.infrastructure.templateRef", "spec.infrastructure.ref"])
+            }
+            Part::Worker(_, name) => Reference::at(self.worker(part, name)?, &BOOTSTRAP_PATHS),
         }
     }
 
-    fn template(&self, text: &'o str) -> Arc<Template> {
-        self.templates.get(text, || Template::new(text).into())
+    pub fn has_bootstrap(&self, part: Part<'o>) -> Known<bool> {
+        let Part::Worker(_, name) = part else { return Ok(false) };
+        Ok(self.worker(part, name)?.get_any(&BOOTSTRAP_PATHS)?.is_some())
     }
+
+    fn worker(&self, part: Part<'o>, name: &str) -> Known<View<'o>> {
+        let entry = self.workers.as_ref().map_err(Clone::clone)?.get(&part).copied();
+        entry.ok_or_else(|| self.object.view().unknown(&format!("has no worker class `{name}`")))
+    }
+
+    /// What a block of the template holds once it is patched for this topology.
+    pub fn config(
+        &self,
+        kind: &'o Kind,
+        template: &'o Object,
+        topology: Topology<'o>,
+        block: Block,
+    ) -> MachineConfig<'o> {
+        match self.draft(kind, template, topology, block) {
+            Err(why) => Contents::unknown(kind, why).into(),
+            Ok(draft) if draft.turns_on_version() => {
+                MachineConfig::ByVersion(Arc::new(move |version| draft.contents(Some(version))))
+            }
+            Ok(draft) => MachineConfig::Fixed(draft.contents(None)),
+        }
+    }
+
+    /// The template itself, patched for this topology and version.
+    pub fn patched(
+        &self,
+        kind: &'o Kind,
+        template: &'o Object,
+        topology: Topology<'o>,
+        version: &Version,
+    ) -> Known<Object> {
+        Ok(self.draft(kind, template, topology, Block::Main)?.object(Some(version)))
+    }
+
+    fn draft(
+        &self,
+        kind: &'o Kind,
+        template: &'o Object,
+        topology: Topology<'o>,
+        block: Block,
+    ) -> Known<Draft<'o>> {
+        let part = topology.part;
+        let class_entry =
+            self.workers.as_ref().ok().and_then(|workers| workers.get(&part).copied());
+        let bindings = Variables::bind(&self.variables, topology, class_entry);
+        let are_variables_suspect = bindings.may_hold_a_setting();
+        let prepare = || {
+            // The server serves the template at the API version of the class's reference.
+            let fetched_as =
+                Some(self.reference(part)?.api_version).filter(|written| written.contains('/'));
+            let api_version = fetched_as.unwrap_or(&template.api_version);
+            let definitions = self.definitions.as_ref().map_err(Clone::clone)?;
+            let operations = definitions.operations_on(part, &template.kind, api_version)?;
+            Ok(PatchedTemplate::new(
+                self.knowledge,
+                kind,
+                template,
+                block,
+                operations,
+                are_variables_suspect,
+            )
+            .into())
+        };
+        Ok(Draft::new(self.templates.get((part, block, are_variables_suspect), prepare)?, bindings))
+    }
+}
+
+fn worker_classes(class: &Object) -> Known<HashMap<Part<'_>, View<'_>>> {
+    let mut workers = HashMap::default();
+    for sort in WorkerSort::ALL {
+        for entry in class.view().items_at(&format!("spec.workers.{}", sort.list))? {
+            workers.insert(Part::Worker(sort, entry.written_at("class")?), entry);
+        }
+    }
+    Ok(workers)
 }

@@ -8,11 +8,11 @@ use regex_lite::RegexBuilder;
 use crate::{Constraint, Version};
 
 /// The most bytes, or items, that a function may return.
-pub(crate) const MAX_SIZE: usize = 64 * 1024;
+pub(super) const MAX_SIZE: usize = 64 * 1024;
 
 type Function = fn(&[Value]) -> Result<Value>;
 
-pub(crate) const FUNCTIONS: &[(&str, Function)] = &[
+pub(super) const FUNCTIONS: &[(&str, Function)] = &[
     ("semverCompare", |args| {
         let [constraint, version] = texts(args)?;
         let constraint: Constraint = constraint.parse().map_err(failure)?;
@@ -125,15 +125,15 @@ pub(crate) const FUNCTIONS: &[(&str, Function)] = &[
     }),
 ];
 
-pub(crate) fn failure(problem: impl ToString) -> TemplateError {
+pub(super) fn failure(problem: impl ToString) -> TemplateError {
     TemplateError::Exec(problem.to_string())
 }
 
-pub(crate) fn text(text: impl AsRef<str>) -> Value {
+pub(super) fn text(text: impl AsRef<str>) -> Value {
     Value::String(text.as_ref().into())
 }
 
-pub(crate) fn map<K: AsRef<str>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
+pub(super) fn map<K: AsRef<str>>(entries: impl IntoIterator<Item = (K, Value)>) -> Value {
     Value::Map(Arc::new(
         entries.into_iter().map(|(key, value)| (key.as_ref().into(), value)).collect(),
     ))

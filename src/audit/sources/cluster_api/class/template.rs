@@ -3,15 +3,15 @@
 //! `gotmpl` bounds neither steps nor memory, and takes a `${PLACEHOLDER}` for text like any other.
 //! So each parse tree is rewritten to call guards of ours.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use gotmpl::parse::{CommandNode, Expr, ListNode, Node, Parser, PipeNode, Pos, TextNode};
 use gotmpl::{TemplateError, Value};
 use once_cell::sync::Lazy;
 
+use super::reads::Reads;
 use super::sprig::{FUNCTIONS, MAX_SIZE, failure};
-use crate::audit::flags::is_variable;
+use crate::tree::has_variable;
 
 const MAX_STEPS: usize = 20_000;
 const MAX_OUTPUT: usize = 4 * MAX_SIZE;
@@ -40,7 +40,7 @@ static BASE: Lazy<gotmpl::Template> = Lazy::new(|| {
     };
     let base = gotmpl::Template::new("").max_range_iters(MAX_STEPS as u64);
     let base = FUNCTIONS.iter().fold(base, |base, (name, function)| base.func(name, *function));
-    base.func(KNOWN, guard(|value| !value.as_str().is_some_and(is_variable), PLACEHOLDER))
+    base.func(KNOWN, guard(|value| !value.as_str().is_some_and(has_variable), PLACEHOLDER))
         .func(CAPPED, guard(|value| room_after(value, MAX_SIZE, 0).is_some(), CAPPED))
         .func(
             FORMAT,
@@ -66,42 +66,7 @@ fn room_after(value: &Value, room: usize, depth: usize) -> Option<usize> {
     }
 }
 
-/// The variables that templates may look at.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Reads {
-    /// Every key that they name, at any depth.
-    pub names: BTreeSet<String>,
-    /// They pass on all of the data at once.
-    pub is_everything: bool,
-    pub builtin_version: bool,
-    pub builtin_other: bool,
-}
-
-impl Reads {
-    pub fn note(&mut self, keys: &[impl AsRef<str>]) {
-        let keys = Vec::from_iter(keys.iter().map(AsRef::as_ref));
-        self.is_everything |= keys.is_empty();
-        if keys.first().is_none_or(|first| *first == "builtin") {
-            let is_leaf = keys.len() > 2 && keys.last() != Some(&"topology");
-            self.builtin_version |= !is_leaf || keys.last() == Some(&"version");
-            self.builtin_other |= keys.last() != Some(&"version");
-        }
-        self.names.extend(keys.into_iter().map(String::from));
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.names.extend(other.names.iter().cloned());
-        self.is_everything |= other.is_everything;
-        self.builtin_version |= other.builtin_version;
-        self.builtin_other |= other.builtin_other;
-    }
-
-    pub fn variable(&self, name: &str) -> bool {
-        self.is_everything || self.names.contains(name)
-    }
-}
-
-pub(crate) struct Template {
+pub(super) struct Template {
     /// `None` if it does not parse.
     compiled: Option<gotmpl::Template>,
     pub reads: Reads,

@@ -1,202 +1,192 @@
 //! The variables that a patch sees: a Cluster's own, their defaults, and the built-in ones.
 
-use std::hash::{Hash, Hasher};
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use gotmpl::Value as Data;
 
-use super::Part;
+use super::builtin::{self, Builtin, not_given};
+use super::part::Topology;
+use super::reads::Reads;
 use super::sprig::{map, text};
-use super::template::Reads;
 use crate::Version;
-use crate::audit::flags::Object;
-use crate::tree::{Node, Value};
+use crate::audit::cluster::Knowledge;
+use crate::audit::object::{Known, Object, View};
+use crate::tree::{Node, Value, has_variable};
 
-/// Stands for what the files cannot give.
-const UNKNOWN: &str = "${}";
+/// Entries of a list by their `name`. A later one replaces an earlier whole.
+type ByName<'o> = HashMap<&'o str, View<'o>>;
 
-/// Whom a template is patched for.
-#[derive(Clone, Copy)]
-pub(crate) struct Topology<'o> {
-    /// `None` for a class that no Cluster uses.
-    pub cluster: Option<&'o Object>,
-    /// The control plane's or the worker's entry, which may have overrides.
-    pub entry: Option<&'o Node>,
+/// Those that a class defines.
+pub(super) struct Variables<'o> {
+    knowledge: Knowledge<'o>,
+    class: &'o Object,
+    definitions: Known<ByName<'o>>,
+    may_default_to_a_setting: bool,
 }
 
-impl<'o> Topology<'o> {
-    /// Each name and value that is read. A later one replaces an earlier whole.
-    fn given(self, reads: &Reads) -> impl Iterator<Item = (&'o str, &'o Node)> {
-        let own = self.cluster.map(|cluster| cluster.root.at("spec.topology.variables"));
-        let all = own
-            .into_iter()
-            .chain(self.entry.map(|entry| entry.at("variables.overrides")))
-            .flat_map(Node::items);
-        all.map(|it| (it.text_at("name"), it.at("value"))).filter(|(name, _)| reads.variable(name))
-    }
+/// The same, with the values that one topology gives them.
+pub(super) struct Bindings<'o> {
+    variables: Arc<Variables<'o>>,
+    builtin: Builtin<'o>,
+    given: Known<ByName<'o>>,
+}
 
-    /// Equal for two topologies in which the templates see the same data.
-    pub(crate) fn hash(self, reads: &Reads, version: Option<&Version>, state: &mut impl Hasher) {
-        let version = version.filter(|_| reads.builtin_version);
-        (self.cluster.is_some(), version.map(Version::to_string)).hash(state);
-        self.given(reads).for_each(|variable| variable.hash(state));
-        if reads.builtin_other {
-            let own = [
-                "metadata",
-                "spec.clusterNetwork",
-                "spec.topology.class",
-                "spec.topology.classRef",
-            ];
-            (self.cluster.map(|cluster| own.map(|path| cluster.root.at(path))), self.entry)
-                .hash(state);
+fn by_name<'o>(lists: impl IntoIterator<Item = Known<Vec<View<'o>>>>) -> Known<ByName<'o>> {
+    let mut all = ByName::default();
+    for list in lists {
+        for entry in list? {
+            all.insert(entry.text_at("name")?, entry);
         }
     }
+    Ok(all)
+}
 
-    pub(crate) fn data(
-        self,
-        class: &Object,
-        part: Part,
-        reads: &Reads,
-        version: Option<&Version>,
-    ) -> Data {
-        let given = foldhash::HashMap::from_iter(self.given(reads));
-        let defined = class
-            .root
-            .at("spec.variables")
-            .items()
-            .iter()
-            .filter(|it| reads.variable(it.text_at("name")));
-        let variables = defined.filter_map(|variable| {
-            let (name, schema) = (variable.text_at("name"), variable.at("schema.openAPIV3Schema"));
-            match given.get(name).copied().or(schema.child("default")) {
-                Some(value) => Some((name, with_defaults(value, schema))),
-                None => (self.cluster.is_none() && variable.at("required").has_content())
-                    .then(|| (name, text(UNKNOWN))),
-            }
-        });
-        map(variables.chain(
-            reads.variable("builtin").then(|| ("builtin", self.builtin(class, part, version))),
-        ))
+impl<'o> Variables<'o> {
+    pub fn of_class(knowledge: Knowledge<'o>, class: &'o Object) -> Self {
+        let definitions = by_name([class.view().items_at("spec.variables")]);
+        let may_default_to_a_setting = any_is_worth_searching(knowledge, &definitions);
+        Self { knowledge, class, definitions, may_default_to_a_setting }
     }
 
-    fn builtin(self, class: &Object, part: Part, version: Option<&Version>) -> Data {
-        let (unknown, version) =
-            (|| text(UNKNOWN), version.map_or(text(UNKNOWN), |it| text(format!("v{it}"))));
-        let at = |node: Option<&Node>, path: &str| {
-            node.map_or_else(unknown, |node| plain(node.at(path)))
-        };
-        let of_cluster = |path| at(self.cluster.map(|cluster| &cluster.root), path);
-        let namespace =
-            |it: &Object| if it.namespace.is_empty() { unknown() } else { text(&it.namespace) };
-        let generated = || map([("name", unknown())]);
-
-        let class_reference = [("name", text(&class.name)), ("namespace", namespace(class))];
-        let topology = [
-            ("version", version.clone()),
-            ("class", text(&class.name)),
-            ("classNamespace", namespace(class)),
-        ];
-        let cluster = map([
-            ("name", of_cluster("metadata.name")),
-            ("namespace", self.cluster.map_or_else(unknown, namespace)),
-            ("uid", unknown()),
-            (
-                "metadata",
-                map([
-                    ("labels", of_cluster("metadata.labels")),
-                    ("annotations", of_cluster("metadata.annotations")),
-                ]),
-            ),
-            ("topology", map(topology.into_iter().chain([("classRef", map(class_reference))]))),
-            (
-                "network",
-                map([
-                    ("serviceDomain", of_cluster("spec.clusterNetwork.serviceDomain")),
-                    ("services", of_cluster("spec.clusterNetwork.services.cidrBlocks")),
-                    ("pods", of_cluster("spec.clusterNetwork.pods.cidrBlocks")),
-                    ("ipFamily", unknown()),
-                ]),
-            ),
-        ]);
-        let entry = self
-            .entry
-            .or(self.cluster.map(|cluster| cluster.root.at("spec.topology.controlPlane")));
-        let common = [
-            ("version", version),
-            ("name", unknown()),
-            ("replicas", at(entry, "replicas")),
-            ("metadata", at(entry, "metadata")),
-        ];
-        let own = match part {
-            Part::Infrastructure => None,
-            Part::ControlPlane => {
-                let template = ("machineTemplate", map([("infrastructureRef", generated())]));
-                Some(("controlPlane", map(common.into_iter().chain([template]))))
-            }
-            Part::Worker(sort, name) => Some((
-                sort.builtin,
-                map(common.into_iter().chain([
-                    ("class", text(name)),
-                    ("topologyName", at(entry, "name")),
-                    ("bootstrap", map([("configRef", generated())])),
-                    ("infrastructureRef", generated()),
-                ])),
-            )),
-        };
-        map([("cluster", cluster)].into_iter().chain(own))
+    /// `class_entry` is the worker's in the class.
+    pub fn bind(
+        self: &Arc<Self>,
+        topology: Topology<'o>,
+        class_entry: Option<View<'o>>,
+    ) -> Bindings<'o> {
+        let own =
+            topology.cluster.map(|cluster| cluster.view().items_at("spec.topology.variables"));
+        let overrides = topology.entry.map(|entry| entry.items_at("variables.overrides"));
+        Bindings {
+            variables: self.clone(),
+            builtin: Builtin { class: self.class, class_entry, topology },
+            given: by_name(own.into_iter().chain(overrides)),
+        }
     }
 }
 
-fn plain(node: &Node) -> Data {
-    with_defaults(node, &Node::default())
+fn any_is_worth_searching(knowledge: Knowledge, entries: &Known<ByName>) -> bool {
+    entries.iter().flat_map(HashMap::values).any(|entry| knowledge.is_worth_searching(entry.node()))
+}
+
+impl<'o> Bindings<'o> {
+    /// Whether a variable could bring a cloud setting or a CCM into a command or a file.
+    pub fn may_hold_a_setting(&self) -> bool {
+        self.variables.may_default_to_a_setting
+            || any_is_worth_searching(self.variables.knowledge, &self.given)
+    }
+
+    /// Equal for two topologies of a class in which templates see equal data, at equal versions.
+    pub fn seen_by(&self, reads: &Reads) -> impl Hash {
+        let given = self.given.as_ref().ok().map(|given| {
+            let entries =
+                self.names_read(reads).map(|name| given.get(name).map(|entry| entry.node()));
+            entries.collect::<Vec<_>>()
+        });
+        let builtin = builtin::shows_more_than_version(reads).then(|| {
+            let data = map([(builtin::NAME, self.builtin.data(None))]);
+            reads.paths().map(|keys| look_up(&data, keys).map(to_node)).collect::<Vec<_>>()
+        });
+        (self.builtin.topology.cluster.is_some(), given, builtin)
+    }
+
+    /// The variables that are read. One that cannot be worked out is a variable itself.
+    pub fn data(&self, reads: &Reads, version: Option<&Version>) -> Data {
+        let value = |name: &str| match name {
+            builtin::NAME => Some(self.builtin.data(version)),
+            _ => self.value(name).unwrap_or_else(|_| Some(not_given())),
+        };
+        map(self.names_read(reads).filter_map(|name| Some((name, value(name)?))))
+    }
+
+    fn names_read<'a>(&'a self, reads: &'a Reads) -> impl Iterator<Item = &'a str> {
+        let defined = self.variables.definitions.iter().flat_map(|all| all.keys().copied());
+        let all = reads.is_everything().then(|| defined.chain([builtin::NAME]));
+        reads
+            .paths()
+            .filter_map(|keys| Some(keys.first()?.as_str()))
+            .chain(all.into_iter().flatten())
+    }
+
+    /// A variable that is not given exists only if its schema has a default at the top.
+    fn value(&self, name: &str) -> Known<Option<Data>> {
+        let definitions = self.variables.definitions.as_ref().map_err(Clone::clone)?;
+        let given = self.given.as_ref().map_err(Clone::clone)?;
+        let mut names = definitions.keys().chain(given.keys());
+        if let Some(entry) = given.get(name).or(definitions.get(name))
+            && given.contains_key(name) != definitions.contains_key(name)
+            && (given.contains_key(name)
+                || names.any(|other| *other != name && other.eq_ignore_ascii_case(name)))
+        {
+            return Err(entry.unknown("is not defined by the class as it is given"));
+        }
+        let Some(definition) = definitions.get(name) else { return Ok(None) };
+        let schema = definition.get("schema.openAPIV3Schema")?;
+        let value = match given.get(name) {
+            Some(entry) => entry.get("value")?,
+            None => within(schema, "default")?,
+        };
+        let is_left_to_a_cluster =
+            self.builtin.topology.cluster.is_none() && definition.flag_at("required")?;
+        Ok(value.map(|value| with_defaults(value, schema)).or(is_left_to_a_cluster.then(not_given)))
+    }
+}
+
+fn within<'o>(schema: Option<View<'o>>, key: &str) -> Known<Option<View<'o>>> {
+    schema.map_or(Ok(None), |schema| schema.key(key))
 }
 
 /// Nested defaults fill absent properties, as for a CRD. Every number is floating point.
-fn with_defaults(node: &Node, schema: &Node) -> Data {
-    match &node.value {
-        Value::Null => Data::Nil,
-        Value::Flag(flag) => Data::Bool(*flag),
-        Value::Number(number) => Data::Float(*number),
-        Value::Text(own) => text(own),
-        Value::List(items) => {
-            Data::List(items.iter().map(|item| with_defaults(item, schema.at("items"))).collect())
-        }
-        Value::Map(entries) => {
-            let properties = schema.at("properties");
-            let defaults = properties
-                .entries()
-                .iter()
-                .filter_map(|(key, schema)| Some((key, schema.child("default")?)));
-            let own =
-                entries.iter().filter(|(_, node)| !node.is_null()).map(|(key, node)| (key, node));
-            map(defaults.chain(own).map(|(key, node)| {
-                (
-                    key,
-                    with_defaults(
-                        node,
-                        properties.child(key).unwrap_or(schema.at("additionalProperties")),
-                    ),
+fn with_defaults(value: View, schema: Option<View>) -> Data {
+    let convert = || -> Known<Data> {
+        let declared = within(schema, "type")?.map(View::text).transpose()?;
+        Ok(match (&value.node().value, declared) {
+            (Value::Null, _) => Data::Nil,
+            (Value::Flag(flag), None | Some("boolean")) => Data::Bool(*flag),
+            (Value::Number(number), None | Some("number" | "integer")) => Data::Float(*number),
+            (Value::Text(_) | Value::Variable(_), None | Some("string")) => text(value.written()?),
+            (Value::List(_), None | Some("array")) => {
+                let schema = within(schema, "items")?;
+                Data::List(
+                    value.items()?.into_iter().map(|item| with_defaults(item, schema)).collect(),
                 )
-            }))
-        }
+            }
+            (Value::Map(_), None | Some("object")) => map_with_defaults(value, schema)?,
+            _ => not_given(),
+        })
+    };
+    convert().unwrap_or_else(|_| not_given())
+}
+
+fn map_with_defaults(value: View, schema: Option<View>) -> Known<Data> {
+    let properties = within(schema, "properties")?;
+    let mut entries = BTreeMap::new();
+    for (key, property) in properties.map_or(Ok(Vec::new()), View::entries)? {
+        let own = value.key(key)?.map_or_else(|| property.key("default"), |own| Ok(Some(own)))?;
+        entries.insert(key, own.map(|own| with_defaults(own, Some(property))));
     }
+    let others = within(schema, "additionalProperties")?.filter(|others| others.is_map());
+    for (key, own) in value.entries()?.into_iter().rev() {
+        entries
+            .entry(key)
+            .or_insert_with(|| (!own.node().is_null()).then(|| with_defaults(own, others)));
+    }
+    Ok(map(entries.into_iter().filter_map(|(key, data)| Some((key, data?)))))
 }
 
-/// The keys of a variable's path, such as `a.b[0].c`.
-pub(crate) fn keys_of(path: &str) -> Vec<&str> {
-    path.split(['.', '[', ']']).filter(|key| !key.is_empty()).collect()
+/// The value at a variable's path. Below one that is not given, it is that one.
+pub(super) fn look_up<'d>(data: &'d Data, keys: &[impl AsRef<str>]) -> Option<&'d Data> {
+    keys.iter().try_fold(data, |data, key| match data {
+        Data::List(items) => items.get(key.as_ref().parse::<usize>().ok()?),
+        Data::Map(entries) => entries.get(key.as_ref()),
+        _ => data.as_str().is_some_and(has_variable).then_some(data),
+    })
 }
 
-/// The value at a variable's path. Below a placeholder, it is that placeholder.
-pub(crate) fn lookup(data: &Data, keys: &[&str]) -> Option<Node> {
-    let found = keys.iter().try_fold(data, |data, key| match data {
-        Data::List(items) => items.get(key.parse::<usize>().ok()?),
-        Data::Map(entries) => entries.get(*key),
-        _ => data.as_str().is_some_and(crate::audit::flags::is_variable).then_some(data),
-    });
-    found.map(to_node)
-}
-
-fn to_node(data: &Data) -> Node {
+pub(super) fn to_node(data: &Data) -> Node {
     let value = match data {
         Data::Bool(flag) => Value::Flag(*flag),
         Data::Float(number) => Value::Number(*number),
@@ -204,7 +194,7 @@ fn to_node(data: &Data) -> Node {
         Data::Map(entries) => {
             Value::Map(entries.iter().map(|(key, data)| ((**key).into(), to_node(data))).collect())
         }
-        other => other.as_str().map_or(Value::Null, |text| Value::Text(text.into())),
+        other => other.as_str().map_or(Value::Null, Value::of_text),
     };
     Node::new(0, value)
 }

@@ -5,9 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-pub(crate) struct Cache<K, V>(Mutex<HashMap<K, V>>);
+pub(crate) struct Memo<K, V>(Mutex<HashMap<K, V>>);
 
-impl<K: Hash + Eq, V: Clone> Cache<K, V> {
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
     /// No lock is held while a value is made, so that other threads can go on.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -19,7 +19,7 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     }
 }
 
-impl<K, V> Default for Cache<K, V> {
+impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
     }

@@ -1,8 +1,9 @@
 //! The facts that findings about a running cluster draw on.
 
-use super::item::RunningCcm;
+use super::catalog::InTreeVolume;
+use super::node::Machine;
+use super::workload::Workload;
 use crate::Minor;
-use crate::audit::ccm::{InTreeVolume, Machine};
 use crate::rules::topic;
 
 /// The Nodes and the CCM, as far as they are settled.
@@ -70,4 +71,36 @@ pub(crate) fn some_of<'a>(noun: &str, names: impl ExactSizeIterator<Item = &'a s
     let shown =
         Vec::from_iter(names.take(SHOWN).chain((count > SHOWN).then_some("..."))).join(", ");
     format!("{count} {noun}{} ({shown})", if count == 1 { "" } else { "s" })
+}
+
+#[derive(Debug)]
+pub(crate) struct RunningCcm {
+    pub workload: Workload,
+    /// `None` if it has no status.
+    pub is_ready: Option<bool>,
+    /// Why a container of it waits, such as `CrashLoopBackOff`.
+    pub waits_for: Option<String>,
+}
+
+impl RunningCcm {
+    pub fn new(workload: Workload, status: &crate::tree::Node) -> Self {
+        let containers = status.at("containerStatuses").items();
+        let is_ready = ["readyReplicas", "numberReady"]
+            .iter()
+            .any(|key| status.at(key).has_content())
+            || match status.at("conditions").items().iter().find(|it| it.text_at("type") == "Ready")
+            {
+                Some(condition) => condition.text_at("status") == "True",
+                None => {
+                    status.text_at("phase") == "Running"
+                        && containers.iter().all(|it| it.at("ready").has_content())
+                }
+            };
+        let mut reasons =
+            containers.iter().map(|container| container.text_at("state.waiting.reason"));
+        let waits_for = reasons
+            .find(|it| !it.is_empty() && it.chars().all(char::is_alphabetic))
+            .map(String::from);
+        Self { workload, is_ready: (!status.entries().is_empty()).then_some(is_ready), waits_for }
+    }
 }

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use super::contents::Contents;
+use super::kind::Kind;
 use crate::Version;
 use crate::audit::ccm::Workload;
-use crate::audit::cluster::contents::{Contents, Knowledge, SourcedFlag};
-use crate::audit::cluster::kinds::Kind;
-use crate::audit::flags::{InputError, Known, Object, Place, Settings, Slot, Unknown, Written};
+use crate::audit::flags::{Arguments, ComponentSetup, Place, Program, Setup};
+use crate::audit::object::{Id, InputError, Known, Object, Unknown};
 use crate::name::named;
 
 named! {
@@ -54,15 +55,30 @@ pub struct Cluster<'o> {
     /// The control plane's version, unless that is absent or a variable.
     pub version: Option<Version>,
     /// The place of its object among those that it was resolved from.
-    pub(crate) position: usize,
-    pub(crate) is_managed: SourcedFlag,
-    pub(crate) load_balancer: SourcedFlag,
+    pub(crate) position: Id,
+    /// Every object that went into it, its own too.
+    pub(crate) parts: Vec<Id>,
+    pub(crate) is_managed: Known<SourcedFlag>,
+    pub(crate) load_balancer: Known<SourcedFlag>,
     /// The control plane's come first.
-    pub(crate) machines: Vec<Machines<'o>>,
+    pub(crate) groups: Vec<MachineGroup<'o>>,
     /// What its control plane inherits.
-    pub(crate) settings: Settings,
+    pub(crate) inherited: Setup,
     pub(crate) addons: Addons,
     pub(crate) errors: Vec<InputError>,
+}
+
+/// A flag, with what it was read from.
+#[derive(Clone)]
+pub(crate) struct SourcedFlag {
+    pub is_on: bool,
+    pub source: String,
+}
+
+impl SourcedFlag {
+    pub fn known(is_on: bool, source: impl Into<String>) -> Known<Self> {
+        Ok(Self { is_on, source: source.into() })
+    }
 }
 
 /// What add-ons say of a cluster's CCM.
@@ -77,40 +93,41 @@ pub(crate) struct Addons {
 
 /// Machines, or pods, that are configured alike.
 #[derive(Clone)]
-pub(crate) struct Machines<'o> {
+pub(crate) struct MachineGroup<'o> {
     pub is_control_plane: bool,
     /// What tells their components from others of the same program.
     pub name: Option<String>,
     pub version: Option<Version>,
-    /// The entry that says how they are laid out, if there is one.
+    /// The row that says how they are laid out, if there is one.
     pub kind: Option<&'o Kind>,
-    pub configuration: Configuration<'o>,
+    pub config: MachineConfig<'o>,
 }
 
 type ReadAt<'o> = dyn Fn(&Version) -> Arc<Contents> + Send + Sync + 'o;
 
 #[derive(Clone)]
-pub(crate) enum Configuration<'o> {
+pub(crate) enum MachineConfig<'o> {
     Fixed(Arc<Contents>),
     /// Worked out anew for each version.
     ByVersion(Arc<ReadAt<'o>>),
-    /// The cloud sets their flags, so they never fail.
-    SetByCloud(Arc<Contents>),
+    /// The cloud sets their kubelets' flags, so they never fail.
+    SetByCloud,
 }
 
 impl<'o> Cluster<'o> {
     /// One that no cloud manages, and that has no machines yet.
-    pub(crate) fn new(object: Cow<'o, Object>, platform: Platform, position: usize) -> Self {
+    pub(crate) fn new(object: Cow<'o, Object>, platform: Platform, position: Id) -> Self {
         Self {
-            is_managed: Ok((false, format!("{object} describes a control plane of its own"))),
-            load_balancer: Ok((false, "it has no such flag".into())),
             object,
             platform,
             provider: None,
             version: None,
             position,
-            machines: Vec::new(),
-            settings: Settings::default(),
+            parts: vec![position],
+            is_managed: SourcedFlag::known(false, "it describes a control plane of its own"),
+            load_balancer: SourcedFlag::known(false, "it has no such flag"),
+            groups: Vec::new(),
+            inherited: Setup::default(),
             addons: Addons::default(),
             errors: Vec::new(),
         }
@@ -120,6 +137,15 @@ impl<'o> Cluster<'o> {
     pub(crate) fn keep<T>(&mut self, result: Known<T>) -> Option<T> {
         result.map_err(|unknown| self.errors.extend(unknown.error())).ok()
     }
+
+    /// Adds machines that have the cluster's own version.
+    pub(crate) fn add_group(&mut self, group: MachineGroup<'o>) {
+        self.groups.push(group.at_version(self.version.clone()));
+    }
+
+    pub(crate) fn is_surely_managed(&self) -> bool {
+        self.is_managed.as_ref().is_ok_and(|flag| flag.is_on)
+    }
 }
 
 impl fmt::Debug for Cluster<'_> {
@@ -128,56 +154,62 @@ impl fmt::Debug for Cluster<'_> {
     }
 }
 
-impl<'o> Machines<'o> {
-    pub fn new(
-        is_control_plane: bool,
-        name: Option<&str>,
-        kind: Option<&'o Kind>,
-        configuration: Configuration<'o>,
+impl<'o> MachineGroup<'o> {
+    pub fn control_plane(
+        kind: impl Into<Option<&'o Kind>>,
+        config: impl Into<MachineConfig<'o>>,
     ) -> Self {
-        Self { is_control_plane, name: name.map(String::from), version: None, kind, configuration }
+        Self { is_control_plane: true, ..Self::workers(kind, config) }
     }
 
-    /// Those of a configuration that an adapter has put together as the whole of `object`.
-    pub fn configured(
-        knowledge: Knowledge,
-        kind: Known<&'o Kind>,
-        object: &Object,
-        name: Option<&str>,
-        is_control_plane: bool,
+    pub fn workers(
+        kind: impl Into<Option<&'o Kind>>,
+        config: impl Into<MachineConfig<'o>>,
     ) -> Self {
-        let contents = match &kind {
-            Ok(kind) => Contents::read(knowledge, kind, object, ""),
-            Err(why) => Contents::unknown(["kubelet"], why.clone()),
-        };
-        Self::new(is_control_plane, name, kind.ok(), Configuration::Fixed(contents.into()))
+        Self {
+            is_control_plane: false,
+            name: None,
+            version: None,
+            kind: kind.into(),
+            config: config.into(),
+        }
+    }
+
+    /// Workers of which nothing can be seen.
+    pub fn unknown_workers(why: Unknown) -> Self {
+        Self::workers(None, Contents::unknown_programs(&[Program::Kubelet], why))
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     pub fn at_version(self, version: Option<Version>) -> Self {
         Self { version, ..self }
     }
 
-    pub fn is_of(&self, distribution: &str) -> bool {
-        self.kind.is_some_and(|kind| kind.distribution_name == distribution)
+    pub fn shares_distribution_with(&self, kind: &Kind) -> bool {
+        self.kind.is_some_and(|own| own.distribution_name == kind.distribution_name)
     }
 }
 
-impl Configuration<'_> {
-    pub fn unknown<'a>(names: impl IntoIterator<Item = &'a str>, why: Unknown) -> Self {
-        Self::Fixed(Contents::unknown(names, why).into())
+impl From<Contents> for MachineConfig<'_> {
+    fn from(contents: Contents) -> Self {
+        Self::Fixed(contents.into())
     }
+}
 
-    pub fn set_by_cloud() -> Self {
-        let place = Place { field: "the cloud's own setup".into(), ..Place::default() };
-        let slots = Vec::from_iter(Slot::new("kubelet", Ok(Default::default()), place));
-        let written = Written { slots, ..Written::default() };
-        Self::SetByCloud(Contents { written, ..Contents::default() }.into())
-    }
-
+impl MachineConfig<'_> {
     pub fn at(&self, version: &Version) -> Arc<Contents> {
         match self {
-            Self::Fixed(contents) | Self::SetByCloud(contents) => contents.clone(),
+            Self::Fixed(contents) => contents.clone(),
             Self::ByVersion(read) => read(version),
+            Self::SetByCloud => {
+                let place = Place { field: "the cloud's own setup".into(), ..Place::default() };
+                let kubelet =
+                    ComponentSetup::new(Program::Kubelet, Ok(Arguments::default()), place.into());
+                Contents::from(Setup::of([kubelet])).into()
+            }
         }
     }
 }
