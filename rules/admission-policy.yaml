@@ -33,41 +33,52 @@ spec:
         variables.components.map(all, all.map(c, type(c[2]) == list
           ? c[2].map(a, [string(a.name).replace('_', '-'), string(a.?value.orValue(''))])
           : c[2].map(k, [string(k).replace('_', '-'), string(c[2][k])])))
-    # With the feature gates among them. Each also has the whole value that it came from.
+    - name: names
+      expression: |-
+        @NAMES@
+    # Those that the history reads, feature gates too. Each also has the whole value that it came from.
     - name: pairs
       expression: |-
-        variables.flags.map(all, all.map(f, f.map(p, [p[0], p[1], p[1]])
+        variables.flags.map(all, all.map(f, f.filter(p, p[0] in variables.names).map(p, [p[0], p[1], p[1]])
           + f.filter(p, p[0] == 'feature-gates')
             .map(p, string(p[1]).replace(' ', '').replace('kube:', '').split(',')
-              .map(g, g + '=' + string(p[1])).join('\n'))
+              .filter(g, g.split('=')[0] in variables.names).map(g, g + '=' + string(p[1])).join('\n'))
             .join('\n').split('\n').map(g, g.split('=', 3)).filter(g, size(g) == 3)
             .map(g, [g[0], g[1] in ['0', 'f', 'F', 'false', 'False', 'FALSE'] ? 'false' : 'true', g[2]])))
-    # Of a repeated name the last counts, or the greatest at the minors at which kubeadm sorts them.
+    # Each object with each order that its kubeadm may give repeated names: as written (0), or sorted (1).
+    - name: readings
+      expression: |-
+        [[0, 0], [0, 1], [1, 0], [1, 1]].filter(r, r[0] < size(variables.objects) && (r[1] == 1
+          ? variables.minors[r[0]] in @MAY_SORT@
+          : !(variables.minors[r[0]] in @SURELY_SORTED@)))
+    # Of a repeated name the last counts, or the greatest if they are sorted.
     - name: effective
       expression: |-
-        [0, 1].filter(o, o < size(variables.objects)).map(o, variables.pairs[o].map(pairs, @NAMES@
+        variables.readings.map(r, variables.pairs[r[0]].map(pairs, variables.names
           .map(name, pairs.filter(p, p[0] == name)).filter(l, size(l) > 0)
-          .map(l, variables.minors[o] in @SORTED@ ? l.filter(p, l.all(q, string(q[2]) <= string(p[2]))) : l)
+          .map(l, r[1] == 1 ? l.filter(p, l.all(q, string(q[2]) <= string(p[2]))) : l)
           .map(l, l[size(l) - 1])))
     # For each component, as strings: its program, then `--name` and `name=value` for each setting.
     - name: settings
       expression: |-
-        [0, 1].filter(o, o < size(variables.objects)).map(o, @INDICES@.map(i,
-          [string(variables.components[o][i][1])]
-          + variables.effective[o][i].map(p, '--' + string(p[0]))
-          + variables.effective[o][i].map(p, string(p[0]) + '=' + (p[0] in @LISTS@
+        variables.effective.map(all, @INDICES@.map(i,
+          [string(variables.components[0][i][1])]
+          + all[i].map(p, '--' + string(p[0]))
+          + all[i].map(p, string(p[0]) + '=' + (p[0] in @LISTS@
             ? string(p[1]).replace(' ', '').split(',').join('\n' + string(p[0]) + '=')
             : string(p[1]))).join('\n').split('\n')))
+    # For each object, what is fatal in any of its readings.
     - name: faults
       expression: |-
-        [0, 1].filter(o, o < size(variables.objects)).map(o, @INDICES@.map(i,
-          ([variables.minors[o]].map(minor, [variables.settings[o][i]].map(c, [
+        [0, 1].map(o, [0, 1, 2, 3].filter(r, r < size(variables.readings) && variables.readings[r][0] == o)
+          .map(r, @INDICES@.map(i,
+          ([variables.minors[o]].map(minor, [variables.settings[r][i]].map(c, [
           @ROWS@
           ])[0])[0] + variables.flags[o][i]
             .filter(p, string(p[0]).startsWith('-') && string(p[0]).find('[a-zA-Z].*') in @FLAGS@)
             .map(p, string(p[0]) + ' never starts: write it without dashes'))
           .filter(m, m != '').map(m, string(variables.components[o][i][0]) + ': ' + m).join('\n')
-        ).join('\n').split('\n').filter(m, m != ''))
+        ).join('\n')).join('\n').split('\n').filter(m, m != ''))
     # An object that is already bad stays manageable, but gets no new fault and no new version.
     - name: objections
       expression: |-
@@ -78,7 +89,7 @@ spec:
       message: a cloud setting stops a component from starting; `ccm-check check` says which
       messageExpression: |-
         'at ' + variables.versions[0] + ', ' + variables.objections[0]
-          + (size(variables.objections) > 1 ? ' (and ' + string(size(variables.objections) - 1) + ' more)' : '')
+          + (variables.objections.exists(m, m != variables.objections[0]) ? ' (and more)' : '')
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -159,12 +159,21 @@ findings:
         message: "{component} will not start at {version} with {flags}"
         remedy: "{edits}"
 
+  may-not-start:
+    severity: error
+    about: component
+    summary: A cloud setting is fatal at some versions, and the component's own is not known
+    cases:
+      - when: { mayFail: true }
+        message: "{component} will not start from {failsFrom} on with {flags}, and its version is not given"
+        remedy: "{edits}; or, if it runs an older version, name that with --target-version"
+
   fails-on-upgrade:
     severity: warning
     about: component
     summary: A cloud setting will stop a component from starting at a later minor
     cases:
-      - when: { failsNow: false, failsEver: true }
+      - when: { failsNow: false, mayFail: false, failsEver: true }
         message: "{component} will not start from {failsFrom} on with {flags}"
         remedy: "before {failsFrom}, {edits}"
 

@@ -3,7 +3,9 @@
 distributions:
   kubeadm:
     inherited: [clusterPods]
-    sorts: "< 1.36"
+    # It keeps their order from 1.36, and in those patches of four minors that got the change too.
+    sorts: "< 1.32"
+    maySort: 1.32 - 1.35
     implies:
       - { components: &manager [controller-manager], when: { podSubnet: true }, flags: allocate-node-cidrs }
       - { components: *manager, when: { clusterPods: true }, flags: allocate-node-cidrs }
@@ -75,6 +77,15 @@ distributions:
       - { components: [api-server, controller-manager], when: { external: true }, version: "< 1.33",
           flags: cloud-provider=external, by: external }
       - &switched { components: *kubelet, when: { external: true }, flags: cloud-provider=external, by: external }
+      - &both-forms
+        components: [api-server]
+        when: { apiServerKey: true, apiServerDocument: true }
+        refuses: both its old key and its own document, which Talos refuses
+        by: apiServerKey
+        edit: move what it holds into the component's own document
+      - { <<: *both-forms, components: *manager, when: { managerKey: true, managerDocument: true }, by: managerKey }
+      - { <<: *both-forms, components: [scheduler], when: { schedulerKey: true, schedulerDocument: true }, by: schedulerKey }
+      - { <<: *both-forms, components: *kubelet, when: { kubeletKey: true, kubeletDocument: true }, by: kubeletKey }
 
   k0s: { implies: [*allocates, *switched] }
 

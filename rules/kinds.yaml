@@ -82,17 +82,33 @@ kinds:
     block: controlPlaneConfig.controlplane
     firstBlock: controlPlaneConfig.init
     components:
-      api-server: [cluster.apiServer.extraArgs, KubeAPIServerConfig.extraArgs]
-      controller-manager: [cluster.controllerManager.extraArgs, KubeControllerManagerConfig.extraArgs]
-      scheduler: [cluster.scheduler.extraArgs, KubeSchedulerConfig.extraArgs]
+      api-server:
+        lists: [cluster.apiServer.extraArgs, KubeAPIServerConfig.extraArgs]
+        image: [cluster.apiServer.image, KubeAPIServerConfig.image]
+      controller-manager:
+        lists: [cluster.controllerManager.extraArgs, KubeControllerManagerConfig.extraArgs]
+        image: [cluster.controllerManager.image, KubeControllerManagerConfig.image]
+      scheduler:
+        lists: [cluster.scheduler.extraArgs, KubeSchedulerConfig.extraArgs]
+        image: [cluster.scheduler.image, KubeSchedulerConfig.image]
       kubelet/control-plane: &talos-kubelet
-        - { at: machine.kubelet.extraConfig.featureGates, syntax: gates }
-        - machine.kubelet.extraArgs
-        - { at: KubeletConfig.config.featureGates, syntax: gates }
-        - KubeletConfig.extraArgs
+        lists:
+          - { at: machine.kubelet.extraConfig.featureGates, syntax: gates }
+          - machine.kubelet.extraArgs
+          - { at: KubeletConfig.config.featureGates, syntax: gates }
+          - KubeletConfig.extraArgs
+        image: [machine.kubelet.image, KubeletConfig.image]
     settings: &talos-settings
       external: { at: cluster.externalCloudProvider.enabled }
       bundled: { at: cluster.externalCloudProvider.manifests, isGiven: true }
+      apiServerKey: { at: cluster.apiServer.extraArgs, isGiven: true }
+      apiServerDocument: { at: KubeAPIServerConfig, isGiven: true }
+      managerKey: { at: cluster.controllerManager.extraArgs, isGiven: true }
+      managerDocument: { at: KubeControllerManagerConfig, isGiven: true }
+      schedulerKey: { at: cluster.scheduler.extraArgs, isGiven: true }
+      schedulerDocument: { at: KubeSchedulerConfig, isGiven: true }
+      kubeletKey: { at: machine.kubelet.extraArgs, isGiven: true }
+      kubeletDocument: { at: KubeletConfig, isGiven: true }
     scripts: &talos-scripts [machine.files, cluster.inlineManifests, KubeInlineManifestConfig]
   TalosConfig:
     role: bootstrap
@@ -108,19 +124,20 @@ kinds:
     version: [version]
     syntax: flags
     components:
-      api-server: apiServer.extraArgs
+      api-server: [apiServer.extraArgs, { at: admissionControllers, itemsOf: enable-admission-plugins }]
       controller-manager: { at: controllerManager.extraArgs, syntax: unique-flags }
       scheduler: scheduler.extraArgs
   TenantControlPlane.kamaji.clastix.io:
     role: control-plane
     distribution: kamaji
     version: [kubernetes.version]
-    block: controlPlane.deployment.extraArgs
     syntax: flags
     components:
-      api-server: apiServer
-      controller-manager: { at: controllerManager, syntax: unique-flags }
-      scheduler: scheduler
+      api-server:
+        - controlPlane.deployment.extraArgs.apiServer
+        - { at: kubernetes.admissionControllers, itemsOf: enable-admission-plugins }
+      controller-manager: { at: controlPlane.deployment.extraArgs.controllerManager, syntax: unique-flags }
+      scheduler: controlPlane.deployment.extraArgs.scheduler
 
   K0sControlPlane:
     role: control-plane
@@ -143,15 +160,19 @@ kinds:
         - { at: k0s.spec.scheduler.rawArgs, syntax: flags }
       kubelet/control-plane:
         onlyIf: worker
-        lists: [*k0s-gates, &k0s-kubelet { at: args, option: kubelet-extra-args }]
+        lists: &k0s-kubelet { at: args, option: kubelet-extra-args }
+    passesOn: &k0s-workers
+      - *k0s-gates
+      - { at: k0s.spec.workerProfiles, inProfile: values.featureGates, syntax: gates }
     settings: &k0s-settings
       worker: { at: args, holds: [--enable-worker, --single] }
       external: &k0s-external { at: args, holds: --enable-cloud-provider }
+      profile: &k0s-profile { at: args, option: profile, default: default }
       stub: { at: args, holds: --enable-k0s-cloud-provider }
     scripts: &k0s-scripts [preStartCommands, postStartCommands, preK0sCommands, postK0sCommands, files]
   K0sControllerConfig:
     { role: bootstrap, distribution: k0s, version: [version], components: *k0s-controller,
-      settings: *k0s-settings, scripts: *k0s-scripts }
+      passesOn: *k0s-workers, settings: *k0s-settings, scripts: *k0s-scripts }
   K0smotronControlPlane: &k0smotron
     role: control-plane
     distribution: k0s
@@ -171,6 +192,9 @@ kinds:
         - *hosted-gates
         - k0sConfig.spec.scheduler.extraArgs
         - { at: k0sConfig.spec.scheduler.rawArgs, syntax: flags }
+    passesOn:
+      - *hosted-gates
+      - { at: k0sConfig.spec.workerProfiles, inProfile: values.featureGates, syntax: gates }
     settings:
       stub:
         - { apiVersions: [v1beta1], at: controllerPlaneFlags, holds: --enable-k0s-cloud-provider }
@@ -181,7 +205,7 @@ kinds:
     distribution: k0s
     version: [version]
     components: { kubelet: *k0s-kubelet }
-    settings: { external: *k0s-external }
+    settings: { external: *k0s-external, profile: *k0s-profile }
     scripts: *k0s-scripts
 
   EKSConfig:

@@ -122,3 +122,23 @@ impl fmt::Display for Faults {
 }
 
 impl std::error::Error for Faults {}
+
+/// Whether a value of the input is plainly no credential, and so may be printed: a short word, or a
+/// would-be version range.
+pub(crate) fn is_quotable(text: &str) -> bool {
+    let is_word = text.len() <= 12 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_range = text.len() <= 40
+        && text.contains('.')
+        && text.bytes().all(|byte| b"0123456789.vVxX*<>=!~^|&,- ".contains(&byte));
+    is_word || is_range
+}
+
+/// As much of a value as may be printed: all of it, its first word, or only an ellipsis.
+#[cfg(feature = "audit")]
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.split_once(char::is_whitespace) {
+        _ if is_quotable(text) => text.into(),
+        Some((first, _)) if is_quotable(first) => format!("{first} ..."),
+        _ => "...".into(),
+    }
+}

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::node::{Entry, Node, Value};
 use super::shape::keys;
+use crate::fault::is_quotable;
 use crate::name::right_case;
 use crate::{Fault, FaultKind, Faults, UnknownName};
 
@@ -160,7 +161,7 @@ impl<'a> Field<'a> {
             text if text.contains("{{") || text.contains("${") => {
                 self.fault("this is a placeholder; render the template first")
             }
-            text if is_harmless(text) => self.fault(format_args!("found `{text}`: {problem}")),
+            text if is_quotable(text) => self.fault(format_args!("found `{text}`: {problem}")),
             _ => self.fault(problem),
         }
     }
@@ -297,13 +298,4 @@ impl<'a> Field<'a> {
             false => Err(field.fault(UnknownName::new("key", key, keys))),
         })
     }
-}
-
-/// Whether a faulty value is plainly no credential: a short word, or a would-be version range.
-fn is_harmless(text: &str) -> bool {
-    let is_word = text.len() <= 10 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let is_range = text.len() <= 40
-        && text.contains('.')
-        && text.bytes().all(|byte| b"0123456789.vVxX*<>=!~^|&,- ".contains(&byte));
-    is_word || is_range
 }

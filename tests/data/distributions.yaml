@@ -129,3 +129,38 @@
 - plane: [KubeadmControlPlane, { version: v1.33.1 }]
   worker: [KubeadmConfig, { preKubeadmCommands: ["echo KUBELET_EXTRA_ARGS=--cloud-provider=external"], files: [{ path: /a, contentFrom: { secret: { name: a } } }] }]
   gives: { kubelet/c: "-" }
+
+# A name that ends in a dash goes before the distribution's own flag.
+- plane: [RKE2ControlPlane, { version: v1.33.1+rke2r1, serverConfig: { cloudProviderName: external },
+    agentConfig: { kubelet: { extraArgs: [cloud-provider-=aws] } } }]
+  gives: { kubelet/control-plane: external }
+
+# Kamaji always overwrites this flag.
+- plane: [KamajiControlPlane, { version: v1.33.1, apiServer: { extraArgs: [--enable-admission-plugins=PersistentVolumeLabel] } }]
+  gives: { api-server: "-" }
+
+# A k0s worker takes the gates of its own profile alone.
+- plane: &profiles [K0sControlPlane, { version: v1.33.1+k0s.0, k0sConfigSpec: { k0s: { spec: { workerProfiles: [
+    { name: old, values: { featureGates: { CSIMigration: true } } }] } } } }]
+  worker: [K0sWorkerConfig, { args: [--profile=old] }]
+  gives: { kubelet/c: "-!" }
+- { plane: *profiles, worker: [K0sWorkerConfig, {}], gives: { kubelet/c: "-" } }
+- plane: [K0sControlPlane, { version: v1.33.1+k0s.0, k0sConfigSpec: { args: [--kube-controller-manager-extra-args=cloud-provider=aws] } }]
+  gives: { controller-manager: aws! }
+
+# Talos refuses both forms for one component.
+- plane: [TalosControlPlane, { version: v1.33.1, controlPlaneConfig: { controlplane: { strategicPatches: [
+    "cluster: { scheduler: { extraArgs: { v: '2' } } }", "{ kind: KubeSchedulerConfig, extraArgs: { v: '3' } }"] } } }]
+  gives: { scheduler: "-!", api-server: "-" }
+
+# Rancher sets labels of its own, which the manifest does not show.
+- documents: |
+    { apiVersion: provisioning.cattle.io/v1, kind: Cluster, metadata: { name: c }, spec: { kubernetesVersion: v1.33.1+rke2r1,
+      rkeConfig: { machinePools: [{ name: p, controlPlaneRole: true }], machineSelectorConfig: [
+        { machineLabelSelector: { matchLabels: { rke.cattle.io/cluster-name: c } }, config: { kube-apiserver-arg: cloud-provider=external } }] } } }
+  gives: { api-server: "?" }
+
+# kubeadm passes a name on as it is.
+- plane: [KubeadmControlPlane, { version: v1.33.1, kubeadmConfigSpec: { clusterConfiguration: { controllerManager: {
+    extraArgs: [{ name: cloud-provider=external }] } } } }]
+  gives: { controller-manager: "...!" }

@@ -1,5 +1,7 @@
 //! All that is read from one control plane or bootstrap object.
 
+use std::sync::Arc;
+
 use super::kind::Kind;
 use crate::audit::ccm::{Catalog, Workload};
 use crate::audit::flags::{ComponentSetup, History, Program, Script, Setup, scripts_in};
@@ -47,6 +49,20 @@ impl Contents {
             unknown: Some(why),
             ..Self::default()
         }
+    }
+
+    /// These contents, with each component that cannot be seen taken from `fallback`.
+    pub fn or(self: Arc<Self>, fallback: Arc<Self>) -> Arc<Self> {
+        if self.unknown.is_some() {
+            return fallback;
+        }
+        let mut merged = Arc::unwrap_or_clone(self);
+        for component in
+            merged.setup.components.iter_mut().filter(|component| component.arguments.is_err())
+        {
+            fallback.setup.component(&component.name).inspect(|other| component.clone_from(other));
+        }
+        merged.into()
     }
 
     /// Reads the block at the full `path` of the object.

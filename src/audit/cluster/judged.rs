@@ -10,8 +10,8 @@ use super::contents::Contents;
 use super::model::{Cluster, MachineConfig, MachineGroup};
 use crate::audit::ccm::Workload;
 use crate::audit::flags::{
-    CommonSetting, Component, ComponentSetup, Distribution, History, Launch, Launcher, Program,
-    Setup, Timeline, Versions,
+    CommonSetting, Component, ComponentSetup, Distribution, History, Launch, Launcher, Pinned,
+    Program, Setup, Timeline, Versions,
 };
 use crate::audit::object::{Known, drop_twins};
 use crate::{Minor, Version};
@@ -43,7 +43,7 @@ impl Judged {
                 contents: RefCell::default(),
             };
             let components = judge.components();
-            if group.is_control_plane {
+            if group.is_control_plane && !components.is_empty() {
                 all.is_stub_on |= judge.is_always(CommonSetting::Stub, true);
                 all.has_own_ccm |= !judge.is_always(CommonSetting::Stub, false);
                 all.has_own_ccm |= !judge.is_always(CommonSetting::Bundled, false);
@@ -147,7 +147,11 @@ impl GroupJudge<'_> {
     }
 
     fn judge(&self, setup: &ComponentSetup) -> Component {
-        let versions = self.versions;
+        let versions = match &setup.pinned {
+            None => self.versions,
+            Some(Pinned::To(version)) => Versions { own: Some(version), ..self.versions },
+            Some(Pinned::ToUnknown) => Versions { own: None, ..self.versions },
+        };
         let launch_at = |version: &Version| {
             let contents = self.contents_at(version);
             let component = contents.setup.component(&setup.name);

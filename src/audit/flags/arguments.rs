@@ -36,9 +36,11 @@ impl Place {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Argument {
     pub name: Arc<str>,
-    /// Empty unless the history reads it, so that no credential is kept.
+    /// Empty unless the history reads it, and then no more than may be printed.
     pub value: String,
     pub is_gate: bool,
+    /// It comes before all others, even those that the distribution adds.
+    pub goes_first: bool,
     pub place: Arc<Place>,
     /// What to do where it is fatal, if that is not what the history says.
     pub edit: Option<Arc<str>>,

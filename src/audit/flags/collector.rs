@@ -6,6 +6,7 @@ use super::arguments::{Argument, Arguments, FEATURE_GATES, Place};
 use super::history::{History, Term};
 use crate::Fault;
 use crate::audit::object::{Known, Unknown};
+use crate::fault::excerpt;
 use crate::name::right_case;
 use crate::tree::has_variable;
 
@@ -98,7 +99,17 @@ impl Arguments {
 impl Argument {
     pub fn new(term: &Term, value: &str, place: Arc<Place>) -> Self {
         let name = term.name.clone();
-        Self { name, value: value.into(), is_gate: term.is_gate, place, edit: None, defect: None }
+        let is_named = term.values.iter().chain(&term.items).any(|named| named == value);
+        let value = if is_named { value.into() } else { excerpt(value) };
+        Self {
+            name,
+            value,
+            is_gate: term.is_gate,
+            place,
+            goes_first: false,
+            edit: None,
+            defect: None,
+        }
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Component {
     pub(crate) arguments: Known<Arguments>,
     /// Whether it fails at its own version or at the target, if that is known.
     pub(crate) fails: Option<bool>,
+    /// It has no version to be judged at, and a setting is fatal at the newest.
+    pub(super) may_fail: bool,
     pub(super) fails_from: Option<Minor>,
     /// What stops it now, or else first.
     pub(super) failure: Option<Arc<Failure>>,
@@ -139,6 +141,7 @@ impl Serialize for Component {
 pub(crate) struct ComponentTopic<'a> {
     name: &'a str,
     fails_now: bool,
+    may_fail: bool,
     fails_from: Option<Minor>,
     failure: Option<&'a Failure>,
     /// Where its findings point: at each fatal setting, or else at its arguments.
@@ -147,6 +150,7 @@ pub(crate) struct ComponentTopic<'a> {
 
 topic!(ComponentTopic<'_> as "component", sees_gates: false, |component| {
     failsNow: Flag => component.fails_now,
+    mayFail: Flag => component.may_fail,
     failsEver: Flag => component.failure.is_some(),
 } placeholders {
     component => component.name,
@@ -163,6 +167,7 @@ impl<'a> From<&'a Component> for ComponentTopic<'a> {
         Self {
             name: &component.name,
             fails_now: component.fails == Some(true),
+            may_fail: component.may_fail,
             fails_from: component.fails_from,
             failure,
             locations: failure.map_or(own_place, |failure| &failure.locations),

@@ -16,10 +16,20 @@ pub(crate) struct Distribution {
     pub(super) implies: Vec<Implied>,
     /// The versions at which it sorts the arguments, so that the greatest of repeats counts.
     sorts: Option<Constraint>,
+    /// The versions at which only some patches do.
+    may_sort: Option<Constraint>,
     /// Every setting that its rows name, to be checked once the kinds are known.
     uses: Vec<SettingUse>,
     /// Set if a row is mistyped, so that nothing that it says can be trusted.
     pub flaw: Option<Unknown>,
+}
+
+/// The order in which repeated arguments are passed on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    Kept,
+    Sorted,
+    Either,
 }
 
 /// A setting that follows from others. The first of its cases that holds gives its word.
@@ -76,7 +86,7 @@ pub(super) fn setting_in(word: &str) -> Option<&str> {
 impl Distribution {
     /// Ranges that hold no version are added to `lints`.
     pub fn read_row(row: Field, lints: &mut Vec<Fault>) -> Result<Self, Faults> {
-        row.only(&["inherited", "derived", "implies", "sorts"])?;
+        row.only(&["inherited", "derived", "implies", "sorts", "maySort"])?;
         let mut reader = RowReader { uses: Vec::new(), derived_in_sight: 0, lints };
         let inherited = row.texts_at("inherited")?;
         inherited.iter().for_each(|name| reader.note_use(name, row));
@@ -86,6 +96,7 @@ impl Distribution {
                 .each_entry_at("derived", "setting", |name, cases| reader.derived(name, cases))?,
             implies: row.each_at("implies", |row| reader.implied(row))?,
             sorts: row.parse_at("sorts")?,
+            may_sort: row.parse_at("maySort")?,
             uses: reader.uses,
             flaw: None,
         })
@@ -106,8 +117,16 @@ impl Distribution {
         self.uses.iter().any(|used| used.name == name)
     }
 
-    pub(super) fn sorts_at(&self, version: &Version) -> bool {
-        self.sorts.as_ref().is_some_and(|range| range.matches(version))
+    pub(super) fn order_at(&self, version: &Version) -> Order {
+        let holds =
+            |range: &Option<Constraint>| range.as_ref().is_some_and(|range| range.matches(version));
+        if holds(&self.may_sort) {
+            Order::Either
+        } else if holds(&self.sorts) {
+            Order::Sorted
+        } else {
+            Order::Kept
+        }
     }
 
     /// Whether a component with these arguments can get others at other versions.
@@ -116,7 +135,7 @@ impl Distribution {
         let implied = self.implies.iter().map(|implied| &implied.premise);
         let mut premises = cases.map(|(premise, _)| premise).chain(implied);
         premises.any(|premise| premise.version.is_some())
-            || self.sorts.is_some() && written.has_rivals()
+            || (self.sorts.is_some() || self.may_sort.is_some()) && written.has_rivals()
     }
 
     /// The arguments of a pod that it wrote at the version `written_at`, as it would write them at

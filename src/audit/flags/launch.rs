@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::arguments::{Argument, Arguments, Place};
-use super::distribution::{Distribution, Implied, Premise, setting_in};
+use super::distribution::{Distribution, Implied, Order, Premise, setting_in};
 use super::history::History;
+use super::program::Program;
 use super::settings::{CommonSetting, Setting};
-use super::setup::{ComponentSetup, Setup};
+use super::setup::{ComponentSetup, PassedOn, Setup};
 use crate::Version;
 use crate::audit::object::{Known, Unknown};
 
@@ -48,15 +49,43 @@ impl Launcher<'_> {
 
     fn arguments(&self, component: &ComponentSetup) -> Known<Arguments> {
         self.distribution.flaw.clone().map_or(Ok(()), Err)?;
-        let mut written = component.arguments.clone()?;
-        if self.distribution.sorts_at(&self.version) {
-            written.0.sort_by(|a, b| (&a.name, &a.value).cmp(&(&b.name, &b.value)));
+        let written = component.arguments.clone()?;
+        let sorted = || {
+            let mut sorted = written.clone();
+            sorted.0.sort_by(|a, b| (&a.name, &a.value).cmp(&(&b.name, &b.value)));
+            self.with_implied(component, sorted)
+        };
+        match self.distribution.order_at(&self.version) {
+            Order::Sorted => sorted(),
+            Order::Either if written.has_rivals() => {
+                self.if_alike(component, sorted()?, self.with_implied(component, written.clone())?)
+            }
+            _ => self.with_implied(component, written),
         }
-        self.with_implied(component, written)
+    }
+
+    /// Either order will do, if the component fares the same in both.
+    fn if_alike(
+        &self,
+        component: &ComponentSetup,
+        sorted: Arguments,
+        kept: Arguments,
+    ) -> Known<Arguments> {
+        let is_fatal = |arguments| {
+            let rows = self.history.rows_for(component.program, arguments);
+            rows.iter().any(|row| row.covers(self.version.minor()))
+        };
+        if is_fatal(&sorted) == is_fatal(&kept) {
+            return Ok(sorted);
+        }
+        let field = &component.place.field;
+        Err(Unknown::because(format_args!(
+            "{field} repeats a flag, and which of the two counts turns on the patch release; keep one"
+        )))
     }
 
     fn with_implied(&self, component: &ComponentSetup, written: Arguments) -> Known<Arguments> {
-        let mut before = Arguments::default();
+        let mut before = self.passed_on_to(component)?;
         let mut after = Arguments::default();
         for implied in &self.distribution.implies {
             if implied.programs.contains(&component.program)
@@ -68,7 +97,29 @@ impl Launcher<'_> {
                     .extend(self.flags_of(implied, place.as_ref().unwrap_or(&component.place))?.0);
             }
         }
-        Ok(Arguments(before.0.into_iter().chain(written.0).chain(after.0).collect()))
+        let mut all: Vec<_> = before.0.into_iter().chain(written.0).chain(after.0).collect();
+        all.sort_by_key(|argument| !argument.goes_first);
+        Ok(Arguments(all))
+    }
+
+    /// What a kubelet gets from its control plane's configuration, which on a controller is its own.
+    fn passed_on_to(&self, component: &ComponentSetup) -> Known<Arguments> {
+        let mut all = Arguments::default();
+        let giver = if self.setup.passed_on.is_empty() {
+            self.above.as_ref().ok()
+        } else {
+            Some(&self.setup)
+        };
+        for PassedOn { profile, arguments } in giver.iter().flat_map(|setup| &setup.passed_on) {
+            let has_profile =
+                |wanted| Ok(self.setting(CommonSetting::Profile.name(), 0)?.word == wanted);
+            if component.program == Program::Kubelet
+                && profile.as_deref().map_or(Ok(true), has_profile)?
+            {
+                all.0.extend(arguments.clone()?.0);
+            }
+        }
+        Ok(all)
     }
 
     fn flags_of(&self, implied: &Implied, place: &Arc<Place>) -> Known<Arguments> {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::arguments::{Arguments, Place};
+use super::field::ArgumentField;
 use super::history::History;
 use super::program::Program;
 use super::settings::{Setting, SettingField, Settings, is_for_version};
-use super::setup::{ComponentSetup, Setup};
-use super::syntax::{FieldReader, Syntax};
+use super::setup::{ComponentSetup, Pinned, Setup};
+use super::syntax::Syntax;
 use crate::Faults;
 use crate::audit::object::{Known, Object, Unknown, View};
 use crate::tree::Field;
@@ -18,6 +19,8 @@ pub(crate) struct Layout {
     pub(super) components: Vec<ComponentLayout>,
     /// Each setting's name, and its field in each API version.
     settings: Vec<(String, Vec<SettingField>)>,
+    /// The fields whose arguments the kubelets of the whole cluster get.
+    passed_on: Vec<ArgumentField>,
     /// Where commands and files stand.
     pub scripts: Vec<String>,
 }
@@ -30,20 +33,13 @@ pub(super) struct ComponentLayout {
     pub fields: Vec<ArgumentField>,
     /// The setting that says whether the component is there at all.
     only_if: Option<String>,
-}
-
-/// A field that holds arguments.
-#[derive(Clone, Debug)]
-pub(super) struct ArgumentField {
-    pub at: String,
-    syntax: Syntax,
-    /// The arguments are the words within this option's value.
-    option: Option<String>,
+    /// Where its image may be pinned.
+    images: Vec<String>,
 }
 
 /// Reading a row of the table.
 impl Layout {
-    pub const KEYS: [&str; 4] = ["components", "syntax", "settings", "scripts"];
+    pub const KEYS: [&str; 5] = ["components", "syntax", "settings", "passesOn", "scripts"];
 
     pub fn read_row(row: Field) -> Result<Self, Faults> {
         let syntax = row.parse_at("syntax")?.unwrap_or(Syntax::Pairs);
@@ -55,6 +51,9 @@ impl Layout {
         Ok(Self {
             components: row.each_entry_at("components", "component", component)?,
             settings: row.each_entry_at("settings", "setting", setting)?,
+            passed_on: row
+                .get("passesOn")?
+                .map_or(Ok(Vec::new()), |rows| ArgumentField::read_rows(rows, syntax))?,
             scripts: row.texts_at("scripts")?,
         })
     }
@@ -77,13 +76,15 @@ impl Layout {
         self.argument_paths().chain(self.setting_paths())
     }
 
+    /// The paths of its settings and images.
     pub fn setting_paths(&self) -> impl Iterator<Item = &str> {
-        self.setting_fields().map(|field| field.at.as_str())
+        let images = self.components.iter().flat_map(|component| &component.images);
+        self.setting_fields().map(|field| &field.at).chain(images).map(String::as_str)
     }
 
     pub fn argument_paths(&self) -> impl Iterator<Item = &str> {
         let fields = self.components.iter().flat_map(|component| &component.fields);
-        fields.map(|field| field.at.as_str())
+        fields.chain(&self.passed_on).map(|field| field.at.as_str())
     }
 
     /// Whether a key or a text could be, or could hold, anything that it reads.
@@ -125,9 +126,15 @@ impl Layout {
                 Some(Err(why)) => Err(why.clone()),
                 _ => block.clone().and_then(|block| component.arguments(history, block)),
             };
-            components.push(component.setup(arguments, component.place(object, path)));
+            let pinned = block.clone().ok().flatten().and_then(|block| component.pinned(block));
+            components.push(ComponentSetup {
+                pinned,
+                ..component.setup(arguments, component.place(object, path))
+            });
         }
-        Setup { components, settings }
+        let passed_on =
+            self.passed_on.iter().flat_map(|field| field.read_passed_on(history, block.clone()));
+        Setup { components, settings, passed_on: passed_on.collect() }
     }
 
     /// Its components, none of whose arguments can be seen.
@@ -146,10 +153,12 @@ impl ComponentLayout {
             program: Program::of_component(name).map_err(|unknown| row.fault(unknown))?,
             fields: Vec::new(),
             only_if: None,
+            images: Vec::new(),
         };
         let lists = row.exact("lists");
         if lists.is_some() {
-            row.only(&["lists", "onlyIf"])?;
+            row.only(&["lists", "onlyIf", "image"])?;
+            component.images = row.texts_at("image")?;
             component.only_if = row.parse_at("onlyIf")?;
         }
         component.fields = ArgumentField::read_rows(lists.unwrap_or(row), syntax)?;
@@ -161,9 +170,19 @@ impl ComponentLayout {
             name: self.name.clone(),
             program: self.program,
             arguments,
+            pinned: None,
             doubt: None,
             place,
         }
+    }
+
+    /// Talos has a `-fat` and a `-slim` image of each version.
+    fn pinned(&self, block: View) -> Option<Pinned> {
+        let image = block.get_any(&self.images).transpose()?.and_then(View::written).ok();
+        let tag =
+            image.and_then(|image| image.split('@').next()?.rsplit_once(':')).unwrap_or_default().1;
+        let version = tag.trim_end_matches("-fat").trim_end_matches("-slim").parse().ok();
+        Some(version.filter(|_| tag.contains('.')).map_or(Pinned::ToUnknown, Pinned::To))
     }
 
     /// Where its strongest arguments would stand.
@@ -183,39 +202,5 @@ impl ComponentLayout {
             field.read(history, self.program, block, &mut arguments)?;
         }
         Ok(arguments)
-    }
-}
-
-impl ArgumentField {
-    fn read_rows(rows: Field, syntax: Syntax) -> Result<Vec<Self>, Faults> {
-        Faults::gather(rows.one_or_many().map(|row| Self::read_row(row, syntax)))
-    }
-
-    fn read_row(row: Field, syntax: Syntax) -> Result<Self, Faults> {
-        if let Some(at) = row.node.text() {
-            return Ok(Self { at: at.into(), syntax, option: None });
-        }
-        row.only(&["at", "syntax", "option"])?;
-        Ok(Self {
-            at: row.require("at")?.parse()?,
-            syntax: row.parse_at("syntax")?.unwrap_or(syntax),
-            option: row.parse_at("option")?,
-        })
-    }
-
-    /// Adds what it holds below `block` to the `arguments`.
-    fn read(
-        &self,
-        history: &History,
-        program: Program,
-        block: View,
-        arguments: &mut Arguments,
-    ) -> Known<()> {
-        let Some(field) = block.get(&self.at)? else { return Ok(()) };
-        let mut reader = FieldReader { history, program, field, arguments };
-        match &self.option {
-            Some(option) => reader.read_option(option),
-            None => reader.read(self.syntax),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::arguments::FEATURE_GATES;
-use super::distribution::Distribution;
+use super::distribution::{Distribution, Order};
 use super::fatal::{FatalRow, Pattern};
 use super::history::{History, Term};
 use super::layout::Layout;
@@ -52,7 +52,11 @@ pub(crate) fn admission_policy(
         .replace("@FLAGS@", &names(|term| !term.is_gate))
         .replace("@NAMES@", &names(|term| *term.name != *FEATURE_GATES))
         .replace("@LISTS@", &names(|term| !term.items.is_empty()))
-        .replace("@SORTED@", &minors(&|version| distribution.sorts_at(version)))
+        .replace("@MAY_SORT@", &minors(&|version| distribution.order_at(version) != Order::Kept))
+        .replace(
+            "@SURELY_SORTED@",
+            &minors(&|version| distribution.order_at(version) == Order::Sorted),
+        )
         .replace("@ROWS@", &rows.join(NEXT_LINE))
 }
 
@@ -96,7 +100,10 @@ fn is_given(Pattern { name, is, is_not, .. }: &Pattern) -> String {
     if is_not.is_empty() { given } else { format!("{given} && !{}", has_any(is_not)) }
 }
 
-/// A value in CEL.
+/// A value in CEL. It is plain ASCII, since YAML takes some other characters for a line's end.
 fn literal(value: Value) -> String {
-    value.to_string()
+    let escape = |c: char| {
+        if matches!(c, ' '..='~') { c.into() } else { format!("\\U{:08x}", u32::from(c)) }
+    };
+    value.to_string().chars().map(escape).collect()
 }

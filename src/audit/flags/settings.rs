@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::arguments::Place;
+use super::collector::options;
 use super::syntax::{name_in, strings};
 use crate::Faults;
 use crate::audit::object::{Known, Object, View};
@@ -19,6 +20,8 @@ named! {
         Bundled,
         /// Its Cluster gives ranges for pods.
         ClusterPods,
+        /// The name of the worker profile that its kubelet takes.
+        Profile,
     }
 }
 
@@ -37,6 +40,8 @@ pub(super) struct SettingField {
     pub holds: Vec<String>,
     /// The setting is whether the field has any content. Its value is never looked at.
     is_given: bool,
+    /// The field is a command line, and the setting is the value of this option.
+    option: Option<String>,
     /// Words that are written, each with the word that it stands for.
     means: Vec<(String, String)>,
 }
@@ -71,7 +76,7 @@ impl Settings {
 
 impl SettingField {
     pub fn read_row(row: Field) -> Result<Self, Faults> {
-        row.only(&["at", "apiVersions", "default", "holds", "isGiven", "means"])?;
+        row.only(&["at", "apiVersions", "default", "holds", "isGiven", "option", "means"])?;
         let meaning =
             |word: &str, means: Field| means.words().map(|means| (word.into(), means.concat()));
         let default = row.get("default")?.map(Field::words).transpose()?;
@@ -81,6 +86,7 @@ impl SettingField {
             default: default.unwrap_or_default().concat(),
             holds: row.texts_at("holds")?,
             is_given: row.flag_at("isGiven")? == Some(true),
+            option: row.parse_at("option")?,
             means: row.each_entry_at("means", "word", meaning)?,
         })
     }
@@ -93,6 +99,7 @@ impl SettingField {
             None => self.default.clone(),
             Some(list) if !self.holds.is_empty() => self.is_held_by(list)?.to_string(),
             Some(field) if self.is_given => field.has_content_at("")?.to_string(),
+            Some(list) if self.option.is_some() => self.option_in(list)?,
             Some(field) => field.word()?.into(),
         };
         let meaning = self.means.iter().find(|(written, _)| *written == word);
@@ -100,6 +107,17 @@ impl SettingField {
             word: meaning.map_or(word, |(_, meaning)| meaning.clone()),
             place: field.map(|field| Place::of(field, field)),
         })
+    }
+
+    fn option_in(&self, list: View) -> Known<String> {
+        let (_, items) = strings(list)?;
+        let words: Vec<_> = items.iter().flat_map(|item| item.split_whitespace()).collect();
+        match options(&words).filter(|option| Some(option.name) == self.option.as_deref()).last() {
+            Some(option) if has_variable(option.value) => Err(list.variable()),
+            option => Ok(option.map_or(self.default.clone(), |option| {
+                option.value.trim_matches(['"', '\'']).into()
+            })),
+        }
     }
 
     fn is_held_by(&self, list: View) -> Known<bool> {

@@ -5,12 +5,30 @@ use std::sync::Arc;
 use super::arguments::{Arguments, Place};
 use super::program::Program;
 use super::settings::Settings;
+use crate::Version;
 use crate::audit::object::{Known, Unknown};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Setup {
     pub components: Vec<ComponentSetup>,
     pub settings: Settings,
+    pub(super) passed_on: Vec<PassedOn>,
+}
+
+/// Arguments that a control plane gives the kubelets of its cluster.
+#[derive(Clone, Debug)]
+pub(super) struct PassedOn {
+    /// Set if they are only for those with this profile.
+    pub profile: Option<String>,
+    pub arguments: Known<Arguments>,
+}
+
+/// A component's own version, where its image is pinned.
+#[derive(Clone, Debug)]
+pub(crate) enum Pinned {
+    To(Version),
+    /// The tag is a variable, or no version.
+    ToUnknown,
 }
 
 /// What is written for one component.
@@ -20,6 +38,7 @@ pub(crate) struct ComponentSetup {
     pub name: Arc<str>,
     pub program: Program,
     pub arguments: Known<Arguments>,
+    pub pinned: Option<Pinned>,
     /// Why there may be more than these.
     pub doubt: Option<Unknown>,
     /// Where its arguments stand, or would.
@@ -47,6 +66,6 @@ impl Setup {
 impl ComponentSetup {
     /// One that is called as its program is.
     pub fn new(program: Program, arguments: Known<Arguments>, place: Arc<Place>) -> Self {
-        Self { name: program.name().into(), program, arguments, doubt: None, place }
+        Self { name: program.name().into(), program, arguments, pinned: None, doubt: None, place }
     }
 }

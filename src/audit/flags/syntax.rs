@@ -65,9 +65,23 @@ impl<'o> FieldReader<'_, 'o> {
             if inner.iter().any(|word| has_variable(name_in(word))) {
                 return Err(item.variable());
             }
+            // Dashes are optional before `name=value`.
+            let dashed = |word: &&str| {
+                if word.contains('=') {
+                    format!("--{}", word.trim_start_matches('-'))
+                } else {
+                    word.to_string()
+                }
+            };
+            let inner: Vec<_> = inner.iter().map(dashed).collect();
             options(&inner).try_for_each(|inner| self.add(inner.name, inner.value, item))?;
         }
         Ok(())
+    }
+
+    /// Reads each item of the list as an item of this flag's value.
+    pub fn read_items_of(&mut self, flag: &str) -> Known<()> {
+        self.field.items()?.into_iter().try_for_each(|item| self.add(flag, item.written()?, item))
     }
 
     fn read_pairs(&mut self) -> Known<()> {
@@ -118,6 +132,14 @@ impl<'o> FieldReader<'_, 'o> {
     }
 
     fn add_pair(&mut self, name: &str, pair: &Pair) -> Known<()> {
+        // A name is passed on as it is, so `a=b` gives `--a=b=`.
+        if let Some((name, rest)) = name.split_once('=') {
+            return self.add(
+                name,
+                &format!("{rest}={}", pair.value.map_or(Ok(""), View::written)?),
+                pair.entry,
+            );
+        }
         let Some(values) = pair.value else { return self.add(name, "", pair.entry) };
         let is_judged = self.history.term(name).is_some_and(|term| term.is_judged);
         // Talos takes a list for a repeated flag.
@@ -154,7 +176,15 @@ impl<'o> FieldReader<'_, 'o> {
             let word = item.written()?;
             let word = word.strip_prefix("--").unwrap_or(word);
             let (name, value) = word.split_once('=').unwrap_or((word, "true"));
+            let known = self.arguments.0.len();
             self.add(name.trim_end_matches(['+', '-']), value, item)?;
+            if name.ends_with('-') {
+                let added = self.arguments.0.len() - known;
+                self.arguments.0.rotate_right(added);
+                self.arguments.0[..added]
+                    .iter_mut()
+                    .for_each(|argument| argument.goes_first = true);
+            }
         }
         Ok(())
     }

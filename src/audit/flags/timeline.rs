@@ -120,6 +120,9 @@ impl<'a> Timeline<'a> {
             program: self.setup.program,
             arguments: unknown.map_or_else(|| self.typical.launch.arguments.clone(), Err),
             fails,
+            may_fail: fails.is_none()
+                && self.versions.judged().is_none()
+                && self.typical.is_fatal_at(self.history.newest()),
             fails_from,
             failure: present_failure.or_else(later_failure).map(Arc::new),
             place: self.setup.place.clone(),

@@ -116,7 +116,10 @@ impl<'o> Pool<'o> {
             worker: entry.flag_at("workerRole")?,
         };
         let os = entry.get("machineOS")?.map_or(Ok("linux"), View::written)?;
+        // Rancher and Cluster API add labels of their own, such as the cluster's name.
         let labels = Labels::read(entry, "labels")
+            .open_below("rke.cattle.io/")
+            .open_below("cluster.x-k8s.io/")
             .with("rke.cattle.io/rke-machine-pool-name", Label::of_text(name))
             .with(OS_LABEL, Label::of_text(os));
         let machine_kind = entry.written_at("machineConfigRef.kind")?;

@@ -67,7 +67,7 @@ fn starts_goes_by_the_version_or_the_target() {
     assert_eq!(judge("v1.26.9", ""), json!([true, ["fails-on-upgrade"]]));
     assert_eq!(judge("v1.27.0-rc.1", ""), json!([false, ["will-not-start"]]));
     assert_eq!(judge("v1.26.9", "--target-version 1.27"), json!([false, ["will-not-start"]]));
-    assert_eq!(judge("${VERSION}", ""), json!([null, ["fails-on-upgrade"]]));
+    assert_eq!(judge("${VERSION}", ""), json!([null, ["may-not-start"]]));
     assert_eq!(report(&plain("${VERSION}", json!({})), "")["starts"], true);
 }
 

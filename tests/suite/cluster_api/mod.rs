@@ -61,7 +61,10 @@ fn report(objects: &[Value], options: &str) -> Value {
     };
     let answers = cluster["gates"].as_object().unwrap().iter();
     let answers = Value::from_iter(answers.map(|(gate, it)| (gate.clone(), it["answer"].clone())));
-    cluster.clone().with(answers).with(json!({ "codes": run.codes() }))
+    cluster
+        .clone()
+        .with(answers)
+        .with(json!({ "codes": run.codes(), "messages": run.column("findings", "message") }))
 }
 
 /// The components whose flags are unknown.

@@ -113,10 +113,7 @@ fn a_raw_template_needs_no_substitution() {
         .replace("v1.32.4", "${KUBERNETES_VERSION:=v1.32.4}");
     let run = run_on("check - -o json", template);
     assert_eq!(run.column("clusters", "name"), ["${CLUSTER_NAME}"]);
-    assert_eq!(
-        (run.codes(), run.status),
-        (vec![json!("fails-on-upgrade"), json!("ccm-not-seen")], 0)
-    );
+    assert_eq!((run.codes(), run.status), (vec![json!("may-not-start"), json!("ccm-not-seen")], 1));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::classes::patched;
 use super::*;
-use crate::support::Scratch;
+use crate::support::{Scratch, read};
 
 /// Each template, and what it gives for the [`variables`].
 const RENDERED: &[(&str, &str)] = &[
@@ -77,23 +77,82 @@ fn variables() -> Value {
     json!({ "text": "Text", "off": false, "number": 3, "list": ["b", "a"], "map": { "b": "x", "a": 1 } })
 }
 
-/// What the controller manager's provider becomes, or `None` if that is unknown.
-fn render(template: &str) -> Option<String> {
-    let value = json!({ "valueFrom": { "template": format!("|-\n  {template}") } });
-    let manager = patched(
-        "/clusterConfiguration/controllerManager/extraArgs/cloud-provider",
-        value,
-        variables(),
-    )["components"][1]
-        .clone();
-    manager["cloudProvider"].as_str().map(String::from)
+/// Whether the condition holds for these variables, or `None` if that is unknown.
+fn holds(condition: &str, variables: Value) -> Option<bool> {
+    let value = json!({ "valueFrom": { "template": format!("{condition}external{{{{ else }}}}aws{{{{ end }}}}") } });
+    let path = "/clusterConfiguration/controllerManager/extraArgs/cloud-provider";
+    let manager = &patched(path, value, variables)["components"][1];
+    manager["cloudProvider"].as_str().map(|provider| provider == "external")
 }
 
+/// What the controller manager's provider becomes, as far as it is printed.
+fn render(template: &str) -> Option<String> {
+    let value = json!({ "valueFrom": { "template": format!("|-\n  {template}") } });
+    let path = "/clusterConfiguration/controllerManager/extraArgs/cloud-provider";
+    patched(path, value, variables())["components"][1]["cloudProvider"].as_str().map(String::from)
+}
+
+/// No report prints more of a value than a short word. But the name of a CCM among a template's files
+/// is printed whole.
 #[test]
 fn they_render_as_in_go() {
     for (template, text) in RENDERED {
-        assert_eq!(render(template).as_deref(), Some(*text), "{template}");
+        let pod = format!(
+            "content: |\n  kind: Pod\n  spec: {{ containers: [{{ image: hetznercloud/hcloud-cloud-controller-manager }}] }}\n  \
+             apiVersion: v1\n  metadata:\n    name: |-\n      {template}"
+        );
+        let messages = patched(
+            "/files/-",
+            json!({ "valueFrom": { "template": pod } }),
+            variables(),
+        )["messages"]
+            .clone();
+        let named =
+            |message: &Value| message.as_str().unwrap().starts_with(&format!("Pod `{text}` "));
+        assert!(messages.as_array().unwrap().iter().any(named), "{template}: {messages}");
     }
+}
+
+#[test]
+fn each_recorded_expression_gives_its_value_or_is_unknown() {
+    let recorded: Value =
+        serde_json::from_str(&read("tests/data/conformance/templates.json")).unwrap();
+    let cases = recorded["cases"].as_array().unwrap();
+    let mut definite = 0;
+    for case in cases {
+        let condition = format!(
+            "{{{{ if eq (print ({})) {} }}}}",
+            case["expression"].as_str().unwrap(),
+            case["prints"]
+        );
+        let is_right = holds(&condition, recorded["variables"].clone());
+        assert_ne!(is_right, Some(false), "{case}");
+        definite += usize::from(is_right.is_some());
+    }
+    assert!(definite * 4 >= cases.len() * 3, "only {definite} are definite");
+}
+
+#[test]
+fn the_methods_of_a_version_are_definite() {
+    for condition in [
+        r#"eq ((semver "1.30.1").Compare (semver "v1.31.0")) -1"#,
+        r#"eq (semver "1.31.0" | (semver "1.31.0-rc.1").Compare) -1"#,
+        r#"(semver .builtin.controlPlane.version).GreaterThan (semver "1.29")"#,
+        r#"eq (print (semver "v1.30.1").IncMinor) "1.31.0""#,
+    ] {
+        assert_eq!(
+            holds(&format!("{{{{ if {condition} }}}}"), variables()),
+            Some(true),
+            "{condition}"
+        );
+    }
+}
+
+#[test]
+fn neither_a_long_value_nor_a_long_function_name_is_printed() {
+    assert_eq!(render("external token=hunter2").as_deref(), Some("external ..."));
+    let value = json!({ "valueFrom": { "template": "{{ hunter2hunter2hunter2 }}" } });
+    assert!(!patched("/clusterConfiguration", value, variables()).to_string().contains("hunter2"));
 }
 
 #[test]
@@ -106,6 +165,9 @@ fn what_fails_or_never_ends_is_unknown() {
         r#"{{ $a := "aa" }}{{ range 99 }}{{ $a = replace "a" $a $a }}{{ end }}"#,
         r#"{{ $a := "aa" }}{{ range 99 }}{{ $a = printf "%s%s" $a $a }}{{ end }}"#,
         r#"{{ indent 9999999999 "a" }}"#,
+        r#"{{ printf "%.70000e" 1.0 }}"#,
+        r#"{{ regexMatch "\p{L}" "a" }}"#,
+        &format!("{{{{ if 0 }}}}{}{{{{ end }}}}", "{{ else if 0 }}".repeat(20_000)),
     ] {
         assert_eq!(render(template), None, "{template}");
     }

@@ -172,6 +172,22 @@ fn the_policy_agrees_with_starts() {
         .filter(|plane| differing.contains(plane["metadata"]["name"].as_str().unwrap()));
     assert_eq!(Vec::from_iter(differing.map(Value::to_string)), [""; 0]);
 
+    // Many gates stay within the server's limit on cost, and either order of a repeated flag counts.
+    let setting =
+        |component: &str, name: &str, value: &str| [component, name, value].map(String::from);
+    let gates: Vec<_> =
+        (0..300).map(|number| format!("SomeFeatureGateWithALongName{number}=true")).collect();
+    let many = ["api-server", "controller-manager", "kubelet"]
+        .map(|name| setting(name, "feature-gates", &gates.join(",")));
+    let repeated =
+        ["external", "aws"].map(|name| setting("controller-manager", "cloud-provider", name));
+    let planes = [
+        control_plane(0, "v1beta2", &json!("v1.34.1"), &many.each_ref()),
+        control_plane(1, "v1beta2", &json!("v1.34.1"), &repeated.each_ref()),
+        control_plane(2, "v1beta2", &json!("v1.31.1"), &repeated.each_ref()),
+    ];
+    assert_eq!(servers.admitted(&planes), ["c0", "c2"].map(String::from).into());
+
     // The upgrade is stopped, with the component, the flag and the edit.
     servers.create(&[control_plane(0, "v1beta1", &json!("v1.32.0"), &[&fatal])]);
     let refusal = servers.attempt(r#"kubectl patch kubeadmcontrolplane c0 --type merge -p '{"spec":{"version":"v1.33.0"}}'"#).stderr;

@@ -33,7 +33,13 @@ impl<'a, 'o> Assembler<'a, 'o> {
     pub fn assemble(&self, id: Id, workers: &[Worker]) -> Cluster<'o> {
         let object = self.index.objects[id];
         let cluster = Cluster::new(Cow::Borrowed(object), Platform::ClusterApi, id);
-        let mut assembly = Assembly { shared: self, object, class: None, cluster };
+        let mut assembly = Assembly {
+            shared: self,
+            object,
+            class: None,
+            generated_from: HashMap::default(),
+            cluster,
+        };
         match self.rules.kinds.of(object).filter(|_| object.family() == Some(Family::Hosted)) {
             Some(kind) => assembly.read_hosted(kind),
             None => assembly.read(workers),
@@ -56,6 +62,8 @@ struct Assembly<'a, 'o> {
     object: &'o Object,
     /// `None` if it has no topology.
     class: Option<Known<Arc<Class<'o>>>>,
+    /// The workers that its topology generated, each with the class's template if that is known.
+    generated_from: HashMap<Id, Option<Link<'o>>>,
     cluster: Cluster<'o>,
 }
 
@@ -190,29 +198,63 @@ impl<'o> Assembly<'_, 'o> {
     }
 
     fn add_control_plane(&mut self, kind: &'o Kind, id: Id, link: Link<'o>) {
-        let main = self.config(kind, id, link.patched_for, Block::Main);
-        self.cluster.add_group(MachineGroup::control_plane(kind, main));
-        if kind.first_block.is_some() {
-            let first = self.config(kind, id, link.patched_for, Block::First);
-            self.cluster.add_group(MachineGroup::control_plane(kind, first).named("init"));
+        let object = self.shared.index.objects[id];
+        let generated_for = kind.version_in(object).ok().and_then(|own| own.or(None));
+        let entry = self.object.view().get("spec.topology.controlPlane");
+        let anew = entry.and_then(|entry| self.class_link(Part::ControlPlane, entry)).ok();
+        let anew = anew.filter(|_| link.patched_for.is_none()).zip(generated_for);
+
+        for block in
+            [Block::Main].into_iter().chain(kind.first_block.as_ref().map(|_| Block::First))
+        {
+            let config = self.config(kind, id, link.patched_for, block);
+            let group =
+                MachineGroup::control_plane(kind, self.patched_anew(config, anew.clone(), block));
+            self.cluster.add_group(if block == Block::First { group.named("init") } else { group });
         }
+    }
+
+    /// A generated object shows only the version that it was generated for. At any later one,
+    /// Cluster API patches the class's template anew. Where we cannot, the generated object stands.
+    fn patched_anew(
+        &mut self,
+        generated: MachineConfig<'o>,
+        anew: Option<(Link<'o>, Version)>,
+        block: Block,
+    ) -> MachineConfig<'o> {
+        let Some((link, generated_for)) = anew else { return generated };
+        let kind = self.shared.rules.kinds.get(link.reference.kind);
+        let Some((kind, id)) = kind.zip(self.resolve(link.reference).ok()) else {
+            return generated;
+        };
+        let from_class = self.config(kind, id, link.patched_for, block);
+        MachineConfig::ByVersion(Arc::new(move |version| {
+            let generated = generated.at(version);
+            if version.as_release() <= generated_for.as_release() {
+                generated
+            } else {
+                from_class.at(version).or(generated)
+            }
+        }))
     }
 }
 
 /// The workers.
 impl<'o> Assembly<'_, 'o> {
-    /// Those of the topology that are not in the input themselves, or all those of a class.
+    /// Adds those of the topology that are not in the input themselves, or all those of a class.
+    /// Notes the class's template for each that is.
     fn read_class_workers(&mut self, sort: &'static WorkerSort, workers: &[Worker]) -> Known<()> {
-        let objects = workers.iter().map(|worker| self.shared.index.objects[worker.id]);
+        let entry_name = |worker: &Worker| sort.entry_name_of(self.shared.index.objects[worker.id]);
         let generated: HashMap<_, _> =
-            objects.filter_map(|worker| Some((sort.entry_name_of(worker)?, worker))).collect();
+            workers.iter().filter_map(|worker| Some((entry_name(worker)?, worker.id))).collect();
         let list = if self.is_class() { "spec.workers" } else { "spec.topology.workers" };
         for entry in self.object.view().items_at(&format!("{list}.{}", sort.list))? {
             let class_name = entry.written_at("class")?;
             let name = if self.is_class() { class_name } else { entry.written_at("name")? };
-            if !generated.contains_key(name) {
-                let bootstrap = self.class_bootstrap(Part::Worker(sort, class_name), entry);
-                self.add_worker(name, self.cluster.version.clone(), bootstrap);
+            let bootstrap = self.class_bootstrap(Part::Worker(sort, class_name), entry);
+            match generated.get(name) {
+                Some(&id) => drop(self.generated_from.insert(id, bootstrap.ok().flatten())),
+                None => self.add_worker(name, self.cluster.version.clone(), bootstrap, None),
             }
         }
         Ok(())
@@ -246,7 +288,14 @@ impl<'o> Assembly<'_, 'o> {
         };
         let version =
             self.cluster.keep(worker.view().version_at(&format!("{spec}.version"))).flatten();
-        self.add_worker(&worker.name, version, bootstrap);
+        match self.generated_from.get(&id) {
+            // The topology's version may be ahead of the worker's, which then follows.
+            Some(&template) => {
+                let ahead = version.clone().max(self.cluster.version.clone());
+                self.add_worker(&worker.name, ahead, bootstrap, template.zip(version));
+            }
+            None => self.add_worker(&worker.name, version, bootstrap, None),
+        }
     }
 
     fn add_worker(
@@ -254,10 +303,12 @@ impl<'o> Assembly<'_, 'o> {
         name: &str,
         version: Option<Version>,
         bootstrap: Known<Option<Link<'o>>>,
+        anew: Option<(Link<'o>, Version)>,
     ) {
         let group = bootstrap.and_then(|link| self.worker_group(link, version.clone()));
-        let group =
+        let mut group =
             group.unwrap_or_else(|why| MachineGroup::unknown_workers(why).at_version(version));
+        group.config = self.patched_anew(group.config, anew, Block::Main);
         self.cluster.groups.push(group.named(name));
     }
 

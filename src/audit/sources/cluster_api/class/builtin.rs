@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use gotmpl::Value as Data;
 
 use super::part::{Part, Topology};
-use super::reads::Reads;
-use super::sprig::{map, text};
+use super::template::Reads;
+use super::template::{map, text};
 use crate::Version;
 use crate::audit::object::{Known, Object, View};
 use crate::tree::Value;

@@ -5,8 +5,6 @@ mod definitions;
 mod operation;
 mod part;
 mod patched;
-mod reads;
-mod sprig;
 mod template;
 mod variables;
 

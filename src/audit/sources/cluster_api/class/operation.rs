@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gotmpl::Value as Data;
 
-use super::reads::Reads;
+use super::template::Reads;
 use super::template::Template;
 use super::variables::{look_up, to_node};
 use crate::FaultKind;

@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use super::super::block::Block;
 use super::builtin;
 use super::operation::Operation;
-use super::reads::Reads;
+use super::template::Reads;
 use super::variables::Bindings;
 use crate::Version;
 use crate::audit::cluster::{Contents, Kind, Knowledge};

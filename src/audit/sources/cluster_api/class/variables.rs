@@ -9,8 +9,8 @@ use gotmpl::Value as Data;
 
 use super::builtin::{self, Builtin, not_given};
 use super::part::Topology;
-use super::reads::Reads;
-use super::sprig::{map, text};
+use super::template::Reads;
+use super::template::{map, text};
 use crate::Version;
 use crate::audit::cluster::Knowledge;
 use crate::audit::object::{Known, Object, View};
