@@ -4,6 +4,7 @@ mod classes;
 mod distributions;
 mod flags;
 mod history;
+mod laws;
 mod reading;
 mod templates;
 
