@@ -164,6 +164,9 @@ findings:
     about: component
     summary: A cloud setting is fatal at some versions, and the component's own is not known
     cases:
+      - when: { mayFail: true, loose: true }
+        message: "{component} will not start at {version} if it gets {flags}, which is fatal from {failsFrom} on"
+        remedy: "{edits}"
       - when: { mayFail: true }
         message: "{component} will not start from {failsFrom} on with {flags}, and its version is not given"
         remedy: "{edits}; or, if it runs an older version, name that with --target-version"
@@ -175,6 +178,15 @@ findings:
     cases:
       - when: { failsNow: false, mayFail: false, failsEver: true }
         message: "{component} will not start from {failsFrom} on with {flags}"
+        remedy: "before {failsFrom}, {edits}"
+
+  loose-setting:
+    severity: warning
+    about: component
+    summary: A text outside any cluster's objects has a cloud setting that is fatal at some version
+    cases:
+      - when: { loose: true, mayFail: false }
+        message: "{component} will not start from {failsFrom} on if it gets {flags}"
         remedy: "before {failsFrom}, {edits}"
 
   kubelets-disagree:

@@ -13,9 +13,8 @@ kinds:
       kubelet/join: &join joinConfiguration.nodeRegistration.kubeletExtraArgs
     settings:
       podSubnet: { at: clusterConfiguration.networking.podSubnet, isGiven: true }
-    scripts: &kubeadm-scripts [bootCommands, preKubeadmCommands, postKubeadmCommands, files, ignition]
   KubeadmConfig:
-    { role: bootstrap, distribution: kubeadm, components: { kubelet: *join }, scripts: *kubeadm-scripts }
+    { role: bootstrap, distribution: kubeadm, components: { kubelet: *join } }
 
   RKE2ControlPlane:
     role: control-plane
@@ -31,14 +30,12 @@ kinds:
       name: { at: serverConfig.cloudProviderName }
       config: { at: serverConfig.cloudProviderConfigMap, isGiven: true }
       stubOff: { at: serverConfig.disableComponents.kubernetesComponents, holds: cloudController }
-    scripts: &rke2-scripts [preRKE2Commands, postRKE2Commands, files]
   RKE2Config:
     role: bootstrap
     distribution: rke2
     version: [*old-rke2-version]
     syntax: loose
     components: { kubelet: agentConfig.kubelet.extraArgs }
-    scripts: *rke2-scripts
 
   KThreesControlPlane:
     role: control-plane
@@ -62,7 +59,6 @@ kinds:
       stubOff:
         - { <<: *old-k3s, means: { true: false, false: true } }
         - { at: serverConfig.disableCloudController, default: true }
-    scripts: &k3s-scripts [preK3sCommands, postK3sCommands, files]
   KThreesConfig:
     role: bootstrap
     distribution: k3s
@@ -70,7 +66,6 @@ kinds:
     syntax: loose
     components: { kubelet: agentConfig.kubeletArgs }
     settings: { name: *k3s-name }
-    scripts: *k3s-scripts
 
   # With `talos`, paths are in the machine configuration that the block's patches give. Each
   # further document stands there under its kind.
@@ -109,14 +104,12 @@ kinds:
       schedulerDocument: { at: KubeSchedulerConfig, isGiven: true }
       kubeletKey: { at: machine.kubelet.extraArgs, isGiven: true }
       kubeletDocument: { at: KubeletConfig, isGiven: true }
-    scripts: &talos-scripts [machine.files, cluster.inlineManifests, KubeInlineManifestConfig]
   TalosConfig:
     role: bootstrap
     distribution: talos
     talos: true
     components: { kubelet: *talos-kubelet }
     settings: *talos-settings
-    scripts: *talos-scripts
 
   KamajiControlPlane:
     role: control-plane
@@ -169,10 +162,9 @@ kinds:
       external: &k0s-external { at: args, holds: --enable-cloud-provider }
       profile: &k0s-profile { at: args, option: profile, default: default }
       stub: { at: args, holds: --enable-k0s-cloud-provider }
-    scripts: &k0s-scripts [preStartCommands, postStartCommands, preK0sCommands, postK0sCommands, files]
   K0sControllerConfig:
     { role: bootstrap, distribution: k0s, version: [version], components: *k0s-controller,
-      passesOn: *k0s-workers, settings: *k0s-settings, scripts: *k0s-scripts }
+      passesOn: *k0s-workers, settings: *k0s-settings }
   K0smotronControlPlane: &k0smotron
     role: control-plane
     distribution: k0s
@@ -206,19 +198,16 @@ kinds:
     version: [version]
     components: { kubelet: *k0s-kubelet }
     settings: { external: *k0s-external, profile: *k0s-profile }
-    scripts: *k0s-scripts
 
   EKSConfig:
     role: bootstrap
     distribution: eks
     components: { kubelet: kubeletExtraArgs }
-    scripts: [preBootstrapCommands, postBootstrapCommands, files]
   NodeadmConfig:
     role: bootstrap
     distribution: eks
     components:
       kubelet: [{ at: kubelet.config.featureGates, syntax: gates }, { at: kubelet.flags, syntax: flags }]
-    scripts: [preNodeadmCommands, files]
   GKEConfig: { role: managed-bootstrap }
 
   # Plain kubeadm's documents, each under its kind.

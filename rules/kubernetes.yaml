@@ -120,3 +120,36 @@ fatal:
   - { components: *all, gate: *nodes, from: "1.32" }
   - { components: *all, gate: CSIMigrationPortworx, gateIs: false, from: "1.33" }
   - { components: *all, gate: [CSIMigrationPortworx, InTreePluginPortworxUnregister], from: "1.36" }
+
+# The words by which a setting is found in any text, and told whose it is. The settings themselves
+# are those of the rows above.
+search:
+  # Names are compared in lower case, without `-` and `_`.
+  components:
+    kubelet: [kubelet]
+    api-server: [kubeapi, apiserver]
+    controller-manager: [kubecontroller, controllermanager]
+    scheduler: [scheduler]
+  # Their flags look like a component's. Those of the second list count only as whole words.
+  otherPrograms: [cloudcontroller, cloudnodemanager, autoscal, cinder, karpenter, machinecontroller, kubeproxy, etcd]
+  otherProgramWords: [ccm, occm, hccm, cpi, csi]
+  # A setting without dashes counts below a key that ends in one of the first, and none of the second.
+  argumentKeys: [arg, args, arguments, flags, opts, options, command, gates, plugins]
+  labelKeys: [label, selector]
+  # After one of these, a line only talks of a flag.
+  prose: [the, has, when, should, was, must, will, please]
+  cleanUp: [grep, regexp, assert, msg, description]
+  # A condition with one of these in it may be what keeps a setting from harm.
+  versionWords: [version, semver, minor]
+  # Two more names for the kubelet's provider. The second counts only if some path shows Kubespray.
+  rke2Name: cloud-provider-name
+  kubesprayVariable: cloud_provider
+  kubesprayPaths: [kubespray, group_vars/k8s_cluster, group_vars/k8s-cluster]
+  skippedFolders: [.git, node_modules, vendor, third_party, .terraform, doc, docs, testdata, fixtures]
+  # Documents, logs, lock files, Terraform's state, and the source of programs.
+  skippedExtensions: [
+    md, markdown, mdx, rst, adoc, asciidoc, txt, org, tex, html, htm, ipynb, pdf, svg, csv, drawio,
+    log, lock, sum, tfstate, backup,
+    go, py, rb, rs, js, jsx, mjs, cjs, ts, tsx, java, kt, scala, cs, c, h, cc, cpp, php, swift, css,
+    png, jpg, jpeg, gif, ico, woff, woff2,
+  ]

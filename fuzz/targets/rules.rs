@@ -3,10 +3,10 @@
 
 use ccm_gates::Provider;
 use ccm_gates::kkp::{Engine, Gate, Question, Release};
-use ccm_gates::manifest::Policy;
+use ccm_gates::manifest::RulesFile;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(Policy::KkpRules(rules)) = Policy::read(bytes) else { return };
+    let Ok(RulesFile::KkpRules(rules)) = RulesFile::read(bytes) else { return };
     let Ok(engine) = Engine::new(rules.into(), Release::newest(), &Default::default()) else {
         return;
     };

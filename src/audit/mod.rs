@@ -17,13 +17,24 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
-pub(crate) mod ccm;
-pub(crate) mod cluster;
-pub(crate) mod flags;
-#[doc(hidden)]
-pub mod manifest;
+// Each module uses only those above it.
 pub(crate) mod object;
-mod report;
+
+pub(crate) mod flags;
+
+pub(crate) mod ccm;
+
+pub(crate) mod cluster;
+
 pub(crate) mod sources;
 
+mod options;
+
+#[doc(hidden)]
+pub mod manifest;
+
+mod report;
+
+pub use object::{Reported, Subject};
+pub use options::{Options, Target, TargetError};
 pub use report::*;

@@ -70,6 +70,12 @@ impl Version {
         self.is_bare_minor
     }
 
+    /// A bare minor prints without its patch.
+    #[cfg(feature = "audit")]
+    pub(crate) fn as_written(&self) -> String {
+        if self.is_bare_minor { self.minor().to_string() } else { self.to_string() }
+    }
+
     /// A bare minor means its newest patch.
     #[cfg(feature = "audit")]
     pub(crate) fn or_newest_patch(&self) -> Self {

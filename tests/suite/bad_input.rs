@@ -71,9 +71,9 @@ fn a_file_past_the_limit() {
 #[test]
 fn what_is_not_there() {
     run("check nowhere.yaml").assert_error("nowhere.yaml: error: cannot read");
-    run("check src").assert_error("the folder has no .yaml");
+    run("check src").assert_error("nothing to judge. ccm-check looks for");
     run("rules lint src").assert_error("cannot read");
-    run_on("check -", "# only a comment\n").assert_error("no KKP or Cluster API object");
+    run_on("check -", "# only a comment\n").assert_error("nothing to judge");
 }
 
 #[cfg(unix)]

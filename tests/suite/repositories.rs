@@ -55,7 +55,10 @@ fn a_build_that_cannot_be_made_is_not_rendered() {
     let mut command =
         Run::command("check tests/data/situations/repositories/chart --render -o json");
     let report = Run::of(command.env("PATH", "/nowhere"));
-    assert_eq!((report.status, report.codes()), (1, vec![json!("not-rendered")]));
+    assert_eq!(
+        (report.status, report.codes()),
+        (1, vec![json!("not-rendered"), json!("loose-setting")])
+    );
     assert!(report.stdout.contains("helm is not on the PATH"));
 }
 

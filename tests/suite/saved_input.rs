@@ -204,8 +204,11 @@ fn a_configuration_is_found_among_other_objects_and_counts_once() {
 fn other_objects_are_skipped_and_counted() {
     let others = "---\napiVersion: v1\nkind: Secret\n---\napiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n---\nreplicas: 3\n";
     let report = run_on("check - -o json", [MANIFEST, others].concat());
-    assert_eq!(report.json()["summary"], json!({ "clusters": 1, "skipped": 3, "ignored": 0 }));
-    run_on("check -", others).assert_error("no KKP or Cluster API object");
+    assert_eq!(
+        report.json()["summary"],
+        json!({ "clusters": 1, "skipped": 3, "ignored": 0, "searchedFiles": 1, "looseSettings": 0 })
+    );
+    run_on("check -", others).assert_error("nothing to judge");
 }
 
 #[test]

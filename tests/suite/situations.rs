@@ -16,12 +16,12 @@ macro_rules! topics {
     )*};
 }
 
-topics!(answers, ccm, classes, distributions, doctor, files, repositories);
+topics!(answers, ccm, classes, distributions, doctor, files, passed_over, repositories);
 
 #[test]
 #[ignore = "needs helm and kubectl on the PATH"]
 fn those_that_are_rendered() {
-    assert_right(&["repositories"], true);
+    assert_right(&["passed-over", "repositories"], true);
 }
 
 /// Fails with every wrong answer, not just the first.

@@ -100,7 +100,12 @@ impl Catalog {
     }
 
     /// Whether a text could install a CCM.
-    pub(crate) fn is_named_in(&self, text: &str) -> bool {
+    pub(crate) fn may_be_installed_by(&self, text: &[u8]) -> bool {
+        self.is_named_in(text)
+    }
+
+    pub(crate) fn is_named_in(&self, text: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(text);
         let charts = self.ccms.iter().filter_map(|entry| Some(&entry.chart.as_ref()?.name));
         let mut names = self.ccms.iter().flat_map(|entry| &entry.images).chain(charts);
         text.contains("cloud-controller-manager") || names.any(|name| text.contains(name))

@@ -177,7 +177,7 @@ impl Workload {
 
     /// The CCMs among the manifests in a text. A Pod among `files` on a machine is static.
     pub fn all_in(text: &str, is_file: bool, location: &Location, catalog: &Catalog) -> Vec<Self> {
-        if !catalog.is_named_in(text) {
+        if !catalog.is_named_in(text.as_bytes()) {
             return Vec::new();
         }
         objects::read(text.as_bytes(), &Shape::All, PIECE_SIZE, |found| {

@@ -71,10 +71,11 @@ impl Rules {
         let subject = Arc::new(Subject::from(&*cluster.object));
 
         let mut findings = Vec::new();
-        for component in topic.judged.components.iter().map(ComponentTopic::from) {
-            findings.extend(
-                subject.report_at(&component.locations[0], evaluator.findings(&facts, &component)),
-            );
+        for component in &topic.judged.components {
+            findings.extend(subject.report_at(
+                &component.locations()[0],
+                evaluator.findings(&facts, &ComponentTopic::of(component)),
+            ));
         }
         findings.extend(self.ccm_findings(&subject, &topic, seen));
         findings.extend(subject.report(evaluator.findings(&facts, &topic)));

@@ -3,31 +3,20 @@
 use std::sync::Arc;
 
 use super::kind::Kind;
-use crate::audit::ccm::{Catalog, Workload};
-use crate::audit::flags::{ComponentSetup, History, Program, Script, Setup, scripts_in};
-use crate::audit::object::{Known, Object, Unknown};
+use super::knowledge::{Doubt, Knowledge, Searched};
+use crate::audit::ccm::Workload;
+use crate::audit::flags::{ComponentSetup, Program, Setup};
+use crate::audit::object::{Known, Object, Unknown, below};
 
 const KUBEADM_KEYS: [&str; 3] = ["clusterConfiguration", "initConfiguration", "joinConfiguration"];
-
-/// What objects are read against.
-#[derive(Clone, Copy)]
-pub(crate) struct Knowledge<'r> {
-    pub history: &'r History,
-    pub catalog: &'r Catalog,
-}
-
-impl Knowledge<'_> {
-    /// Whether a cloud setting or a CCM could be in there.
-    pub fn is_worth_searching(self, node: &crate::tree::Node) -> bool {
-        node.mentions(&|text| text.contains("cloud") || text.contains("base64"))
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contents {
     pub setup: Setup,
     /// Why nothing could be read, if that is so.
     pub unknown: Option<Unknown>,
+    /// The settings in it for components that it does not configure itself.
+    pub doubts_about_others: Vec<Doubt>,
     /// The CCMs among its files.
     pub ccms: Vec<Workload>,
     /// The patches that were applied to it.
@@ -71,22 +60,21 @@ impl Contents {
             return Self::unknown(kind, why);
         }
         let mut contents = Self::from(kind.layout.read(knowledge.history, object, path));
-        let mut scripts = Vec::new();
-        for at in &kind.layout.scripts {
-            if let Ok(Some(field)) = object.view().get(&format!("{path}.{at}")) {
-                scripts_in(field, &mut scripts);
-            }
-        }
-        scripts.iter().for_each(|script| contents.search(knowledge, script));
+        let is_read = |keys: &[&str]| below(keys, path).is_some_and(|keys| kind.reads(keys));
+        contents.add(knowledge.search(object, &is_read));
         contents
     }
 
-    /// Looks in a command or a file for fatal arguments, and for a CCM.
-    pub fn search(&mut self, Knowledge { history, catalog }: Knowledge, script: &Script) {
-        for (program, why) in script.doubts(history, |text| catalog.is_named_in(text)) {
-            self.setup.doubt(program, &why);
+    /// A setting that names no component may be that of any which the object configures.
+    pub fn add(&mut self, Searched { doubts, ccms }: Searched) {
+        for doubt in doubts {
+            if self.setup.components.iter().any(|component| component.program == doubt.program) {
+                self.setup.doubt(doubt.program, &doubt.why);
+            } else if doubt.is_named {
+                self.doubts_about_others.push(doubt);
+            }
         }
-        self.ccms.extend(Workload::all_in(&script.text, true, &script.view.location(), catalog));
+        self.ccms.extend(ccms);
     }
 }
 

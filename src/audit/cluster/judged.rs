@@ -13,7 +13,7 @@ use crate::audit::flags::{
     CommonSetting, Component, ComponentSetup, Distribution, History, Launch, Launcher, Pinned,
     Program, Setup, Timeline, Versions,
 };
-use crate::audit::object::{Known, drop_twins};
+use crate::audit::object::{Known, Unknown, drop_twins};
 use crate::{Minor, Version};
 
 #[derive(Default)]
@@ -33,6 +33,19 @@ pub(super) struct Judged {
 impl Judged {
     pub fn new(history: &History, cluster: &Cluster, target: Option<&Version>) -> Self {
         let mut all = Self { has_own_ccm: cluster.is_surely_managed(), ..Self::default() };
+        let typical = |group: &MachineGroup| {
+            group.config.at(&Versions { own: group.version.as_ref(), target }.typical(history))
+        };
+        all.contents = cluster.groups.iter().map(typical).collect();
+        let mut doubts = HashMap::default();
+        for doubt in cluster
+            .doubts
+            .iter()
+            .chain(all.contents.iter().flat_map(|contents| &contents.doubts_about_others))
+        {
+            doubts.entry(doubt.program).or_insert(&doubt.why);
+        }
+
         let mut by_group = Vec::new();
         for group in &cluster.groups {
             let judge = GroupJudge {
@@ -40,6 +53,7 @@ impl Judged {
                 group,
                 versions: Versions { own: group.version.as_ref(), target },
                 above: inherited_by(group, cluster, all.contents.first()),
+                doubts: &doubts,
                 contents: RefCell::default(),
             };
             let components = judge.components();
@@ -50,8 +64,6 @@ impl Judged {
                 all.has_hosted_control_plane =
                     components.iter().all(|component| component.program != Program::Kubelet);
             }
-            let contents = judge.typical_contents();
-            all.contents.push(contents);
             by_group.extend(components.into_iter().map(|component| (group, component)));
         }
         all.name_apart(by_group);
@@ -130,6 +142,8 @@ struct GroupJudge<'a> {
     group: &'a MachineGroup<'a>,
     versions: Versions<'a>,
     above: Known<&'a Setup>,
+    /// Why any component of some program, anywhere in the cluster, may have more arguments.
+    doubts: &'a HashMap<Program, &'a Unknown>,
     /// What has been read so far, since all of its components ask about the same versions.
     contents: RefCell<Vec<(Version, Arc<Contents>)>>,
 }
@@ -156,7 +170,10 @@ impl GroupJudge<'_> {
             let contents = self.contents_at(version);
             let component = contents.setup.component(&setup.name);
             component.map_or(Launch::none(), |component| {
-                self.launcher(&contents, version).launch(component)
+                let mut launch = self.launcher(&contents, version).launch(component);
+                let doubt = self.doubts.get(&setup.program).map(|&why| why.clone());
+                launch.doubt = launch.doubt.or(doubt);
+                launch
             })
         };
         let varies = matches!(self.group.config, MachineConfig::ByVersion(_))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::audit::flags::{Distribution, Layout, is_for_version};
+use crate::audit::object::is_at_or_below;
 use crate::audit::object::{Known, Object, Unknown};
 use crate::name::named;
 use crate::rules::Schema;
@@ -80,6 +81,9 @@ pub(crate) struct Kind {
     pub layout: Layout,
     pub distribution_name: String,
     pub distribution: Arc<Distribution>,
+    /// The paths that it, or another kind of its distribution, reads. A worker often shares a block
+    /// with its control plane, and ignores the rest.
+    pub(super) known_paths: Arc<[String]>,
     /// It is only said to be like kubeadm's, so one that shows no sign of that is unknown.
     pub needs_kubeadm_keys: bool,
     /// Set if its row is mistyped.
@@ -129,6 +133,7 @@ impl Kind {
             layout: Layout::read_row(row)?,
             distribution_name: row.text_at("distribution")?.into(),
             distribution: Arc::default(),
+            known_paths: Arc::default(),
             needs_kubeadm_keys: false,
             flaw: None,
         })
@@ -137,6 +142,11 @@ impl Kind {
     /// The same kind, laid out as `model` is.
     pub(super) fn laid_out_as(self, model: &Self) -> Self {
         Self { provider: self.provider, versions: self.versions, ..model.clone() }
+    }
+
+    /// Whether these keys, below its block, lead to a field that rows account for.
+    pub fn reads(&self, keys: &[&str]) -> bool {
+        self.known_paths.iter().any(|path| is_at_or_below(keys, path))
     }
 
     pub fn version_in(&self, object: &Object) -> Known<OwnVersion> {

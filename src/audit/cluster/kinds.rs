@@ -1,5 +1,6 @@
 //! All the kinds and distributions of a table, and what is checked across them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -51,11 +52,26 @@ impl Kinds {
             }
             all.distributions.insert(name.into(), distribution.into());
         }
-        for kind in all.kinds.values_mut() {
-            kind.distribution =
-                all.distributions.get(&kind.distribution_name).cloned().unwrap_or_default();
-        }
+        all.link_distributions();
         Ok(all)
+    }
+
+    fn link_distributions(&mut self) {
+        let mut paths = HashMap::<_, BTreeSet<_>>::default();
+        for kind in self.kinds.values().filter(|kind| !kind.distribution_name.is_empty()) {
+            paths
+                .entry(kind.distribution_name.clone())
+                .or_default()
+                .extend(kind.layout.paths().map(String::from));
+        }
+        for kind in self.kinds.values_mut() {
+            kind.distribution =
+                self.distributions.get(&kind.distribution_name).cloned().unwrap_or_default();
+            kind.known_paths = match paths.get(&kind.distribution_name) {
+                Some(shared) => shared.iter().cloned().collect(),
+                None => kind.layout.paths().map(String::from).collect(),
+            };
+        }
     }
 
     fn read_kind(

@@ -6,6 +6,7 @@ mod explanation;
 mod judged;
 mod kind;
 mod kinds;
+mod knowledge;
 mod model;
 mod rules;
 mod topics;
@@ -16,7 +17,8 @@ pub use rules::Rules;
 pub use topics::Gate;
 
 pub(crate) use assessment::Seen;
-pub(crate) use contents::{Contents, Knowledge};
+pub(crate) use contents::Contents;
 pub(crate) use kind::{Form, Kind, Role};
+pub(crate) use knowledge::Knowledge;
 pub(crate) use model::{MachineConfig, MachineGroup, SourcedFlag};
 pub(crate) use topics::{OrphanTopic, UnitTopic};

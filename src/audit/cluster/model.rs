@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::contents::Contents;
 use super::kind::Kind;
+use super::knowledge::Doubt;
 use crate::Version;
 use crate::audit::ccm::Workload;
 use crate::audit::flags::{Arguments, ComponentSetup, Place, Program, Setup};
@@ -64,6 +65,8 @@ pub struct Cluster<'o> {
     pub(crate) groups: Vec<MachineGroup<'o>>,
     /// What its control plane inherits.
     pub(crate) inherited: Setup,
+    /// The settings in objects that configure no one group, such as the Cluster itself.
+    pub(crate) doubts: Vec<Doubt>,
     pub(crate) addons: Addons,
     pub(crate) errors: Vec<InputError>,
 }
@@ -128,6 +131,7 @@ impl<'o> Cluster<'o> {
             load_balancer: SourcedFlag::known(false, "it has no such flag"),
             groups: Vec::new(),
             inherited: Setup::default(),
+            doubts: Vec::new(),
             addons: Addons::default(),
             errors: Vec::new(),
         }

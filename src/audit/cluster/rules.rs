@@ -5,9 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use once_cell::sync::Lazy;
 
-use super::contents::Knowledge;
 use super::kind::Form;
 use super::kinds::Kinds;
+use super::knowledge::Knowledge;
 use super::topics::{ClusterFacts, ClusterTopic, Gate, OrphanTopic, UnitTopic};
 use crate::audit::ccm::{Catalog, CcmTopic, NodesTopic, VolumesTopic};
 use crate::audit::flags::{ComponentTopic, History, PolicyAction, admission_policy};
@@ -96,7 +96,11 @@ impl Rules {
     }
 
     pub(crate) fn knowledge(&self) -> Knowledge<'_> {
-        Knowledge { history: &self.history, catalog: &self.catalog }
+        Knowledge {
+            history: &self.history,
+            catalog: &self.catalog,
+            rke2: self.kinds.form(Form::Rke2Agent),
+        }
     }
 
     /// The findings about something whose rules see no gate.

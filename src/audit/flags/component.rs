@@ -1,5 +1,6 @@
 //! A component once it is judged, and the facts that findings about it draw on.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -7,6 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::arguments::{Argument, Arguments, EXTERNAL, LEADER_MIGRATION, PROVIDER_ID, Place};
 use super::program::Program;
+use super::search::LooseSetting;
 use crate::audit::object::{Known, Location, Unknown};
 use crate::rules::{SourcedFact, topic};
 use crate::{Minor, Version};
@@ -84,6 +86,13 @@ impl Component {
         self.fails_from
     }
 
+    /// Where its findings point: at each fatal setting, or else at its arguments.
+    pub(crate) fn locations(&self) -> &[Location] {
+        self.failure
+            .as_ref()
+            .map_or(std::slice::from_ref(&self.place.location), |failure| &failure.locations)
+    }
+
     /// Whether it leaves the cloud to a CCM, if that is known.
     pub(crate) fn is_external(&self) -> Option<bool> {
         Some(self.arguments.as_ref().ok()?.cloud_provider() == Some(EXTERNAL))
@@ -138,39 +147,61 @@ impl Serialize for Component {
     }
 }
 
+/// A component, or one setting of a component that belongs to no cluster in the input.
+#[derive(Default)]
 pub(crate) struct ComponentTopic<'a> {
     name: &'a str,
+    is_loose: bool,
     fails_now: bool,
+    fails_ever: bool,
     may_fail: bool,
     fails_from: Option<Minor>,
-    failure: Option<&'a Failure>,
-    /// Where its findings point: at each fatal setting, or else at its arguments.
-    pub locations: &'a [Location],
+    version: Cow<'a, str>,
+    flags: &'a str,
+    edits: &'a str,
 }
 
 topic!(ComponentTopic<'_> as "component", sees_gates: false, |component| {
+    loose: Flag => component.is_loose,
     failsNow: Flag => component.fails_now,
+    failsEver: Flag => component.fails_ever,
     mayFail: Flag => component.may_fail,
-    failsEver: Flag => component.failure.is_some(),
 } placeholders {
     component => component.name,
-    version => component.failure?.version,
+    version => component.version,
     failsFrom => component.fails_from?,
-    flags => component.failure?.flags,
-    edits => component.failure?.edits,
+    flags => component.flags,
+    edits => component.edits,
 });
 
-impl<'a> From<&'a Component> for ComponentTopic<'a> {
-    fn from(component: &'a Component) -> Self {
-        let failure = component.failure.as_deref();
-        let own_place = std::slice::from_ref(&component.place.location);
+impl<'a> ComponentTopic<'a> {
+    pub fn of(component: &'a Component) -> Self {
+        let Some(failure) = &component.failure else {
+            return Self { name: &component.name, ..Self::default() };
+        };
         Self {
             name: &component.name,
+            is_loose: false,
             fails_now: component.fails == Some(true),
+            fails_ever: true,
             may_fail: component.may_fail,
             fails_from: component.fails_from,
-            failure,
-            locations: failure.map_or(own_place, |failure| &failure.locations),
+            version: failure.version.as_str().into(),
+            flags: &failure.flags,
+            edits: &failure.edits,
+        }
+    }
+
+    pub fn of_loose(setting: &'a LooseSetting, target: Option<&Version>) -> Self {
+        Self {
+            name: setting.program.map_or("a component", Program::name),
+            is_loose: true,
+            may_fail: setting.is_fatal_at_target,
+            fails_from: Some(setting.fatal_from),
+            version: target.map(Version::as_written).unwrap_or_default().into(),
+            flags: &setting.flag,
+            edits: &setting.edit,
+            ..Self::default()
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Kubernetes' history of cloud settings, from `rules/kubernetes.yaml`.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use compact_str::CompactString;
 use indexmap::IndexMap;
@@ -10,6 +10,7 @@ use once_cell::sync::Lazy;
 use super::arguments::{Arguments, CLOUD_PROVIDER, FEATURE_GATES, LEADER_MIGRATION, PROVIDER_ID};
 use super::fatal::{self, FatalRow, Pattern, read_minor};
 use super::program::Program;
+use super::search::{Needles, Vocabulary};
 use crate::rules::expect_platform;
 use crate::tree::{self, Field};
 use crate::{Faults, Minor};
@@ -23,6 +24,8 @@ pub struct History {
     pub(super) rows: Vec<FatalRow>,
     /// By their names in lower case.
     pub(super) terms: IndexMap<String, Term, foldhash::fast::RandomState>,
+    pub(super) vocabulary: Vocabulary,
+    pub(super) needles: OnceLock<Needles>,
 }
 
 /// A flag or feature gate that is worth reading.
@@ -96,14 +99,22 @@ impl History {
 
     pub(crate) fn read(root: Field) -> Result<Self, Faults> {
         expect_platform(root, Self::PLATFORM)?;
-        root.only(&["format", "platform", "knownFrom", "knownThrough", "fatal"])?;
+        root.only(&["format", "platform", "knownFrom", "knownThrough", "fatal", "search"])?;
         let oldest = root.require("knownFrom")?.parse()?;
         let newest = read_minor(root.require("knownThrough")?)?;
         let rows: Vec<Vec<_>> = root.each_at("fatal", FatalRow::read)?;
         let rows = rows.concat();
+        let vocabulary = root
+            .get("search")?
+            .map_or_else(|| Ok(Self::built_in().vocabulary.clone()), Vocabulary::read)?;
 
-        let mut history =
-            Self { known: oldest..=newest, rows: Vec::new(), terms: Default::default() };
+        let mut history = Self {
+            known: oldest..=newest,
+            rows: Vec::new(),
+            terms: Default::default(),
+            vocabulary,
+            needles: OnceLock::new(),
+        };
         let always_judged = [CLOUD_PROVIDER, FEATURE_GATES].map(Pattern::any_value);
         for pattern in rows.iter().flat_map(|row| &row.culprits).chain(&always_judged) {
             history.add_term(pattern).is_judged = true;

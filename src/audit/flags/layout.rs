@@ -21,8 +21,6 @@ pub(crate) struct Layout {
     settings: Vec<(String, Vec<SettingField>)>,
     /// The fields whose arguments the kubelets of the whole cluster get.
     passed_on: Vec<ArgumentField>,
-    /// Where commands and files stand.
-    pub scripts: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,6 +37,7 @@ pub(super) struct ComponentLayout {
 
 /// Reading a row of the table.
 impl Layout {
+    /// `scripts` once said where to search. It is taken, and every field that no row reads is searched.
     pub const KEYS: [&str; 5] = ["components", "syntax", "settings", "passesOn", "scripts"];
 
     pub fn read_row(row: Field) -> Result<Self, Faults> {
@@ -54,7 +53,6 @@ impl Layout {
             passed_on: row
                 .get("passesOn")?
                 .map_or(Ok(Vec::new()), |rows| ArgumentField::read_rows(rows, syntax))?,
-            scripts: row.texts_at("scripts")?,
         })
     }
 

@@ -137,9 +137,7 @@ impl<'a> Timeline<'a> {
         }
         let version =
             self.versions.asked().find(|version| self.is_fatal_at(&version.or_newest_patch()))?;
-        let shown =
-            if version.is_bare_minor() { version.minor().to_string() } else { version.to_string() };
-        self.failure_at(&version.or_newest_patch(), shown)
+        self.failure_at(&version.or_newest_patch(), version.as_written())
     }
 
     fn why_unknown(&self) -> Option<Unknown> {

@@ -1,14 +1,16 @@
-//! From text to typed objects.
+//! From a file's bytes to documents.
 
-use super::content::SHAPE;
-use super::{Content, Document, Item, names_our_group};
-use crate::audit::sources::running;
-use crate::cluster_api::Rules;
+use super::document::{Content, Document};
+use super::repository::{self, Treatment};
+use crate::FaultKind;
+use crate::audit::cluster::Rules;
+use crate::audit::object::{Location, Source};
+use crate::audit::options::Options;
+use crate::audit::sources::running::{self, Item};
 use crate::tree::objects::{self, Found, PIECE_SIZE};
-use crate::{FaultKind, Location, Source};
 
-/// Reads every manifest in `bytes`, in order. With the `parallel` feature, large input is read on
-/// all cores.
+/// Reads every manifest in `bytes`, in order, and keeps the text of a file for the search. With the
+/// `parallel` feature, large input is read on all cores.
 pub fn read(source: Source, bytes: &[u8]) -> Vec<Document> {
     Reader::Manifests.read(source, bytes)
 }
@@ -16,61 +18,57 @@ pub fn read(source: Source, bytes: &[u8]) -> Vec<Document> {
 /// What to read a file for.
 #[derive(Clone, Copy, Debug)]
 pub enum Reader<'r> {
-    /// The objects that describe clusters.
+    /// What describes clusters and installs CCMs, by the built-in rules.
     Manifests,
+    /// The same, by the rules of these options.
+    ManifestsFor(&'r Options),
     /// The Nodes, pods and volumes of a cluster that runs, cut down to what these rules judge.
     Running(&'r Rules),
 }
 
 impl Reader<'_> {
-    /// Every object in `bytes`, in order.
+    /// Everything in a file that was named, and so must be sound.
     pub fn read(self, source: Source, bytes: &[u8]) -> Vec<Document> {
-        let file = Location::from(source);
-        let shape = if let Self::Running(_) = self { &running::SHAPE } else { &SHAPE };
-        objects::read(bytes, shape, PIECE_SIZE, |found| {
-            let (location, content) = match (found, self) {
-                (Found::Fault(fault), _) => (file.clone(), Content::Faulty(fault.into())),
-                (Found::List(_), Self::Manifests) => return None,
-                (Found::List(list), Self::Running(_)) => {
-                    (file.clone(), Content::Running(Item::of_list(list)?.into()))
-                }
-                (Found::Object(node), reader) => {
-                    let location = file.at(node.line);
-                    let content = match reader {
-                        Self::Manifests => Content::read(node, &location),
-                        Self::Running(rules) => {
-                            Content::Running(Item::read(node, &location, rules).into())
-                        }
-                    };
-                    (location, content)
-                }
-            };
-            Some(Document { location, content })
-        })
-    }
-
-    /// The same, for a file that nobody named and that may be anything. One that is empty, or is
-    /// text that does not parse and shows no sign of being ours, is no fault.
-    pub fn read_found(self, source: Source, bytes: &[u8]) -> Vec<Document> {
-        let mut documents = self.read(source.clone(), bytes);
-        let has_fault = |document: &Document, kinds: &[FaultKind]| matches!(&document.content, Content::Faulty(faults) if faults.iter().all(|it| kinds.contains(&it.kind)));
-        let is_unparsed =
-            |document: &Document| has_fault(document, &[FaultKind::Syntax, FaultKind::Limit]);
-        if documents.iter().any(|document| has_fault(document, &[FaultKind::Empty])) {
-            return vec![Document::new(source, Content::Empty)];
-        } else if documents.iter().any(is_unparsed) && !self.may_be_ours(bytes) {
-            documents.retain(|document| !is_unparsed(document));
-            documents.push(Document::new(source, Content::Skipped));
+        match self {
+            Self::Manifests => repository::read_named(source, bytes, &Options::default()),
+            Self::ManifestsFor(options) => repository::read_named(source, bytes, options),
+            Self::Running(rules) => read_running(source, bytes, rules),
         }
-        documents
     }
 
-    fn may_be_ours(self, bytes: &[u8]) -> bool {
-        let text = encoding_rs::UTF_8.decode(bytes).0;
-        text.contains('\0')
-            || match self {
-                Self::Manifests => names_our_group(&text),
-                Self::Running(_) => text.contains("metadata"),
+    /// The same for a file in a folder, which may be anything. One that is empty, or does not parse
+    /// and shows no sign of being ours, is no fault.
+    pub fn read_found(self, source: Source, bytes: &[u8], treatment: Treatment) -> Vec<Document> {
+        match self {
+            Self::Manifests => {
+                repository::read_found(source, bytes, treatment, &Options::default())
             }
+            Self::ManifestsFor(options) => {
+                repository::read_found(source, bytes, treatment, options)
+            }
+            Self::Running(rules) => {
+                let mut documents = read_running(source, bytes, rules);
+                let is_ours = memchr::memmem::find(bytes, b"metadata").is_some();
+                documents.retain(|document| {
+                    is_ours || !document.has_fault(&[FaultKind::Syntax, FaultKind::Empty])
+                });
+                documents
+            }
+        }
     }
+}
+
+fn read_running(source: Source, bytes: &[u8], rules: &Rules) -> Vec<Document> {
+    let file = Location::from(source);
+    objects::read(bytes, &running::SHAPE, PIECE_SIZE, |found| {
+        let (location, content) = match found {
+            Found::Fault(fault) => (file.clone(), Content::Faulty(fault.into())),
+            Found::List(list) => (file.clone(), Content::Running(Item::of_list(list)?.into())),
+            Found::Object(node) => (
+                file.at(node.line),
+                Content::Running(Item::read(node, &file.at(node.line), rules).into()),
+            ),
+        };
+        Some(Document { location, content })
+    })
 }

@@ -58,6 +58,18 @@ pub struct InputError {
     pub kind: FaultKind,
 }
 
+impl InputError {
+    /// An error about the input as a whole.
+    pub(crate) fn lacking(problem: impl fmt::Display) -> Self {
+        Location::default().error(Fault::new(FaultKind::Missing, problem))
+    }
+
+    /// Whether it says that the input, though sound, holds nothing that is judged.
+    pub fn is_nothing_to_judge(&self) -> bool {
+        self.kind == FaultKind::Empty && self.location.source == Source::None
+    }
+}
+
 impl Source {
     /// The file to look at, if there is one.
     pub fn file(&self) -> Option<&str> {

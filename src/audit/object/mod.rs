@@ -1,7 +1,9 @@
 //! Objects, their places, and how they are read and found. Nothing here knows a component.
 
 mod family;
+mod finder;
 mod index;
+mod keys;
 mod labels;
 mod location;
 mod memo;
@@ -18,7 +20,9 @@ pub use resource::Object;
 pub use subject::{Reported, Subject};
 
 pub(crate) use family::{CoreKind, Family, KubeadmKind};
+pub(crate) use finder::finder;
 pub(crate) use index::{Id, Index, Lookup, Nearest, Reference};
+pub(crate) use keys::{below, is_at_or_below};
 pub(crate) use labels::{Label, Labels};
 pub(crate) use memo::Memo;
 pub(crate) use region::{Region, Scope};

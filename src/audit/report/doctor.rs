@@ -2,9 +2,11 @@
 
 use indexmap::IndexMap;
 
+use super::audit::faults_among;
+use super::report::Report;
 use super::row::Assessed;
-use super::{Options, Report, faults_among};
 use crate::audit::manifest::{Content, Document};
+use crate::audit::options::Options;
 use crate::audit::sources::running::{Examined, examine};
 use crate::{Fault, FaultKind, Location, Source};
 

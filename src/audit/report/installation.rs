@@ -7,8 +7,10 @@ use indexmap::IndexSet;
 
 use super::kkp_objects::{Identity, Placed, configure, settle_namesakes};
 use super::row::Assessed;
-use super::{Answers, Options, Reported, Row, Subject, lacking};
+use super::row::{Answers, Row};
 use crate::audit::manifest::{Content, Document};
+use crate::audit::object::{Reported, Subject};
+use crate::audit::options::Options;
 use crate::kkp::engine::surroundings::{DatacenterTopic, InstallationTopic, SeedTopic};
 use crate::kkp::engine::{self, change};
 use crate::kkp::{Cluster, ClusterKind, Engine, Seed, Site, Sites, Situation, VersionLists};
@@ -79,10 +81,9 @@ impl<'a> Installation<'a> {
             configure(&configurations, &seeds, options).map_err(|error| errors.push(error));
         let Some((engine, subject)) = configured.ok().filter(|_| is_configured) else {
             let problem = "no KKP cluster is judged without a sound configuration and release";
-            errors.extend(
-                (!clusters.is_empty())
-                    .then(|| lacking(&format!("{problem}; the input has {}", clusters.len()))),
-            );
+            errors.extend((!clusters.is_empty()).then(|| {
+                InputError::lacking(&format!("{problem}; the input has {}", clusters.len()))
+            }));
             return None;
         };
 

@@ -4,8 +4,9 @@ use std::hash::{BuildHasher, Hash, RandomState};
 
 use foldhash::HashMap;
 
-use super::{Options, Subject};
+use crate::audit::object::Subject;
 use crate::audit::object::drop_twins;
+use crate::audit::options::Options;
 use crate::kkp::{Cluster, ClusterKind, Configuration, DefaultTemplate, Engine, Seed};
 use crate::{Fault, FaultKind, InputError, Location};
 

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{About, Audit, SCHEMA, lacking};
+use super::about::About;
+use super::audit::Audit;
+use super::report::SCHEMA;
 use crate::InputError;
 use crate::kkp::{Plan, Release, engine};
 
@@ -23,7 +25,7 @@ pub struct Plans {
 }
 
 impl Audit<'_> {
-    /// Plans for the KKP clusters that [are called](super::Subject::is_called) so, or with no names for all.
+    /// Plans for the KKP clusters that [are called](crate::audit::Subject::is_called) so, or with no names for all.
     pub fn plans(&self, names: &[String]) -> Plans {
         let mut plans = Vec::new();
         if let Some(kkp) = &self.kkp {
@@ -34,8 +36,9 @@ impl Audit<'_> {
 
         let mut errors = self.kkp_errors("plans");
         for name in names.iter().filter(|name| !plans.iter().any(|it| it.subject.is_called(name))) {
-            errors
-                .push(lacking(&format!("no KKP cluster that could be judged is called `{name}`")));
+            errors.push(InputError::lacking(&format!(
+                "no KKP cluster that could be judged is called `{name}`"
+            )));
         }
         Plans { schema: SCHEMA, release: self.release().cloned(), plans, errors }
     }

@@ -7,9 +7,10 @@ use std::str::FromStr;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Options, Row, Target};
+use super::row::Row;
 use crate::audit::manifest::{Content, Document};
 use crate::audit::object::Reported;
+use crate::audit::options::{Options, Target};
 use crate::kkp::{Release, Verdict};
 use crate::{InputError, Location};
 
@@ -32,6 +33,12 @@ pub struct Report {
     pub errors: Vec<InputError>,
     /// How many objects and files were none of ours.
     pub skipped: usize,
+    /// How many files were searched as text.
+    pub searched_files: usize,
+    /// How many cloud settings of components, harmless or not, that search found outside any cluster.
+    pub loose_settings: usize,
+    /// What may hold a cluster, and was not there to be read.
+    pub unread: Vec<Unread>,
     /// Those of the files that were empty.
     pub empty_files: Vec<Location>,
     /// How many findings were ignored.
@@ -40,12 +47,22 @@ pub struct Report {
     pub unused_ignores: Vec<Ignore>,
 }
 
+/// Something that was not read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[non_exhaustive]
+pub struct Unread {
+    /// Where it is, or is named.
+    pub location: Location,
+    /// Why it was not.
+    pub reason: String,
+}
+
 /// Findings to leave out, written `CODE` or `CODE:NAME`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ignore {
     /// Their code.
     pub code: String,
-    /// What their object [is called](super::Subject::is_called), or `None` for any.
+    /// What their object [is called](crate::audit::Subject::is_called), or `None` for any.
     pub name: Option<String>,
 }
 
@@ -59,6 +76,12 @@ impl Report {
             Self { release: release.cloned(), target: options.target.clone(), ..Self::default() };
         for Document { location, content } in documents {
             report.skipped += usize::from(matches!(content, Content::Skipped | Content::Empty));
+            report.searched_files += usize::from(matches!(content, Content::Text(_)));
+            if let Content::Unread(reason) = content {
+                report
+                    .unread
+                    .push(Unread { location: location.clone(), reason: reason.to_string() });
+            }
             report.empty_files.extend(matches!(content, Content::Empty).then(|| location.clone()));
         }
         report
@@ -89,6 +112,8 @@ impl Serialize for Report {
         let counts = [
             ("clusters", self.clusters.len()),
             ("skipped", self.skipped),
+            ("searchedFiles", self.searched_files),
+            ("looseSettings", self.loose_settings),
             ("ignored", self.ignored),
         ];
         let verdicts = Verdict::ALL.iter().filter(|_| self.target.is_some());
@@ -99,6 +124,7 @@ impl Serialize for Report {
         report.serialize_field("clusters", &self.clusters)?;
         report.serialize_field("findings", &self.findings)?;
         report.serialize_field("errors", &self.errors)?;
+        report.serialize_field("unread", &self.unread)?;
         report.serialize_field("emptyFiles", &self.empty_files)?;
         report.serialize_field(
             "unusedIgnores",

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Reported, Subject, Target};
+use crate::audit::object::{Reported, Subject};
+use crate::audit::options::Target;
 use crate::cluster_api::{self, Ccm, Component};
 use crate::kkp::{self, Features, MigrationStatus, Situation, Step, Updates, Verdict};
 use crate::{Answer, Decision, InputError, Minor, Platform, Version};

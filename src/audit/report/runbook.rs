@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{About, Audit, Reported, SCHEMA};
+use super::about::About;
+use super::audit::Audit;
+use super::report::SCHEMA;
+use crate::audit::object::Reported;
 use crate::kkp::{Blocker, Itinerary, Leg, Release, Runbook, RunbookError};
 use crate::{InputError, Version};
 

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::audit::ccm::Workload;
 use crate::audit::cluster::{Cluster, Contents, Form, Kind, MachineGroup, Platform, Rules};
 use crate::audit::flags::Program;
 use crate::audit::object::{
     CoreKind, Family, Id, Index, Known, Label, Labels, Object, Origin, Selector, SelectorIndex,
-    View,
+    View, below,
 };
 use crate::tree::{Node, Value, has_variable};
 
 const CONFIG: &str = "spec.rkeConfig";
+const LAYERS: [&str; 2] =
+    ["spec.rkeConfig.machineGlobalConfig", "spec.rkeConfig.machineSelectorConfig.config"];
 const VERSION: &str = "spec.kubernetesVersion";
 const OS_LABEL: &str = "cattle.io/os";
 
@@ -40,17 +41,20 @@ fn cluster<'o>(rules: &'o Rules, object: &'o Object, id: Id) -> Cluster<'o> {
 
 fn add_pools<'o>(rules: &'o Rules, object: &'o Object, cluster: &mut Cluster<'o>) -> Known<()> {
     let Some(config) = object.view().get(CONFIG)? else { return Ok(()) };
-    if let Some(manifest) = config.get("additionalManifest")? {
-        let ccms =
-            Workload::all_in(manifest.written()?, false, &manifest.location(), &rules.catalog);
-        cluster.addons.ccms = ccms.into_iter().map(Arc::new).collect();
-    }
     let pools = Pool::all_of(config)?;
     let mut kinds = pools.iter().filter_map(|pool| rules.kinds.get(pool.machine_kind));
     cluster.provider = kinds.find_map(|kind| kind.provider.as_deref());
 
     let is_k3s = object.view().written_at(VERSION)?.contains("k3s");
-    let layers = Layers::read(config, rules.kinds.form(Form::of_node(is_k3s, true)))?;
+    let server = rules.kinds.form(Form::of_node(is_k3s, true));
+    let is_read = |keys: &[&str]| {
+        LAYERS.iter().any(|layer| below(keys, layer).is_some_and(|keys| server.reads(keys)))
+    };
+    let searched = rules.knowledge().search(object, &is_read);
+    cluster.doubts = searched.doubts;
+    cluster.addons.ccms = searched.ccms.into_iter().map(Arc::new).collect();
+
+    let layers = Layers::read(config, server)?;
     for pool in pools {
         let kind = rules.kinds.form(Form::of_node(is_k3s, pool.roles.control_plane));
         let contents =

@@ -14,6 +14,8 @@ pub struct Resolved<'o> {
     pub orphans: Vec<&'o Object>,
     /// How many objects are of kinds that play no part.
     pub skipped: usize,
+    /// The objects that the clusters and orphans account for, whose lines need no search.
+    pub(crate) told: Vec<&'o Object>,
 }
 
 impl Rules {
@@ -46,7 +48,18 @@ impl Rules {
 
         // Its kustomization may supply the Cluster.
         orphans.retain(|&id| !matches!(index.objects[id].location.source, Source::Unbuilt { .. }));
+        orphans.iter().for_each(|&id| index.mark_used(id));
+        let mut is_told = vec![true; index.objects.len()];
+        for id in index.unused(index.select(|_| true)) {
+            is_told[id] = index.has_owner(index.objects[id]);
+        }
         Resolved {
+            told: index
+                .objects
+                .iter()
+                .zip(is_told)
+                .filter_map(|(&object, is_told)| is_told.then_some(object))
+                .collect(),
             clusters,
             orphans: orphans.into_iter().map(|id| index.objects[id]).collect(),
             skipped: (0..index.objects.len()).filter(|&id| !self.plays_a_part(index, id)).count(),

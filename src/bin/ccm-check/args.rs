@@ -8,7 +8,7 @@ use std::time::Duration;
 use ccm_gates::audit::{Ignore, Target};
 use ccm_gates::cluster_api::PolicyAction;
 use ccm_gates::kkp::Gate;
-use ccm_gates::manifest::Policy;
+use ccm_gates::manifest::RulesFile;
 use ccm_gates::{Provider, Severity, Version};
 use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -61,7 +61,7 @@ Examples:
     Check(Check),
 
     /// Find out why a running cluster's Nodes are stuck, or what its upgrade will break
-    #[command(mut_arg("render", |arg| arg.hide(true)), after_help = "\
+    #[command(mut_arg("render", |arg| arg.hide(true)), mut_arg("render_outside", |arg| arg.hide(true)), after_help = "\
 Examples:
   ccm-check doctor --live --target-version 1.33
   kubectl get nodes,pods,deployments,daemonsets -n kube-system -o json | ccm-check doctor -
@@ -118,7 +118,7 @@ Examples:
 
 #[derive(Args)]
 pub struct Inputs {
-    /// Files, folders (searched for .yaml, .yml and .json), or - for standard input
+    /// Files, folders, or - for standard input
     #[arg(value_name = "PATH", required_unless_present = "live")]
     pub paths: Vec<PathBuf>,
 
@@ -136,7 +136,10 @@ pub struct Inputs {
 
     /// Build charts and kustomizations with your helm and kubectl, which may fetch remote bases
     #[arg(long)]
-    pub render: bool,
+    render: bool,
+    /// As --render, and let a build read files outside its folder
+    #[arg(long)]
+    pub render_outside: bool,
 
     /// How long to wait for each call of kubectl or helm
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
@@ -144,6 +147,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub fn renders(&self) -> bool {
+        self.render || self.render_outside
+    }
+
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout.into())
     }
@@ -264,7 +271,7 @@ pub enum Rules {
     /// Print a rules file in the form that --rules reads
     Show {
         /// Which one
-        #[arg(default_value = "kkp", value_parser = Policy::BUILT_IN.map(|(name, _)| name))]
+        #[arg(default_value = "kkp", value_parser = RulesFile::BUILT_IN.map(|(name, _)| name))]
         name: String,
     },
 

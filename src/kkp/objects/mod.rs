@@ -36,6 +36,11 @@ use crate::tree::{Field, Shape};
 /// The API group of KKP's objects.
 pub const GROUP: &str = "kubermatic.k8c.io";
 
+/// The kinds that are read.
+#[cfg(feature = "audit")]
+pub(crate) const KINDS: [&str; 4] =
+    ["Cluster", "ClusterTemplate", "Seed", "KubermaticConfiguration"];
+
 /// The groups of KKP before 2.20.
 pub(crate) const LEGACY_GROUPS: [&str; 2] = ["kubermatic.k8s.io", "operator.kubermatic.io"];
 

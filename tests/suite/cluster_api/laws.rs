@@ -180,6 +180,28 @@ proptest! {
     }
 
     #[test]
+    fn a_fatal_setting_in_a_field_that_no_row_reads_never_leaves_starts_yes(
+        sample in samples(Just(false)),
+        object in any::<Index>(),
+        field in any::<Index>(),
+        text in select(vec![
+            "kubelet --cloud-provider=aws",
+            "set -e\nKUBELET_EXTRA_ARGS='--v=2 --feature-gates=CSIMigration=true'\n",
+            "a3ViZWxldCAtLWNsb3VkLXByb3ZpZGVyPWF3cw==",
+        ]),
+    ) {
+        let mut objects = sample.objects("c");
+        // A class's own fields reach no machine, but through its patches.
+        let changed = object.get_mut(&mut objects);
+        prop_assume!(changed["kind"] != "ClusterClass");
+        let spec = &mut changed["spec"];
+        let is_read = |pointer: &String| ["Args", "Patches"].iter().any(|key| pointer.contains(key));
+        let maps: Vec<_> = pointers(spec, "").into_iter().chain([String::new()]).filter(|pointer| !is_read(pointer) && spec.pointer(pointer).unwrap().is_object()).collect();
+        spec.pointer_mut(field.get::<String>(&maps)).unwrap()["future"] = json!([text]);
+        prop_assert!(!starts(&one_file(&objects)).contains(&json!(true)), "{}", json!(objects));
+    }
+
+    #[test]
     fn a_class_with_no_patches_equals_the_direct_objects(sample in samples(any::<bool>())) {
         let components = |has_class| {
             let objects = Sample { has_class, ..sample.clone() }.objects("c");

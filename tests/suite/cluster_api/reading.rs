@@ -119,7 +119,8 @@ fn a_raw_template_needs_no_substitution() {
 #[test]
 fn a_control_plane_without_its_cluster_is_never_passed_over() {
     let mut objects = plain("v1.30.0", json!({}));
-    check(&objects[1..], "").assert_error("no Cluster or ClusterClass");
+    let alone = check(&objects[1..], "");
+    assert_eq!((alone.codes(), alone.status), (vec![json!("not-checked")], 1));
     objects.push(objects[1].clone().with(json!({ "metadata": { "name": "stray" } })));
     let run = check(&objects, "");
     assert_eq!((run.codes(), run.status), (vec![json!("not-checked")], 1));

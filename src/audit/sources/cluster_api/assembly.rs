@@ -96,6 +96,18 @@ impl<'o> Assembly<'_, 'o> {
         }
         workers.iter().for_each(|&worker| self.read_worker(worker));
         self.cluster.load_balancer = self.read_infrastructure();
+        if !self.is_class() {
+            self.search(self.object);
+        }
+    }
+
+    /// Searches an object that configures no component itself. A topology's variables count only where
+    /// a patch puts them.
+    fn search(&mut self, object: &Object) {
+        let is_variable =
+            |keys: &[&str]| keys.starts_with(&["spec", "topology"]) && keys.contains(&"variables");
+        let doubts = self.shared.rules.knowledge().search(object, &is_variable).doubts;
+        self.cluster.doubts.extend(doubts.into_iter().filter(|doubt| doubt.is_named));
     }
 
     fn resolve(&mut self, reference: Reference<'o>) -> Known<Id> {
@@ -188,7 +200,8 @@ impl<'o> Assembly<'_, 'o> {
             self.cluster.version = own.and_then(|own| own.or(None));
         }
         match id {
-            _ if is_managed => {}
+            Ok(id) if is_managed => self.search(self.shared.index.objects[id]),
+            Err(_) if is_managed => {}
             Ok(id) => self.add_control_plane(kind, id, link),
             Err(why) => self
                 .cluster
@@ -271,6 +284,7 @@ impl<'o> Assembly<'_, 'o> {
     fn read_worker(&mut self, Worker { id, is_sure }: Worker) {
         let worker = self.shared.index.objects[id];
         self.cluster.parts.push(id);
+        self.search(worker);
         let spec = if worker.core_kind() == Some(CoreKind::Machine) {
             "spec"
         } else {
@@ -369,6 +383,7 @@ impl Assembly<'_, '_> {
                 &version,
             )?);
         }
+        self.search(&object);
         let (is_on, path) = kind.load_balancer_in(&object)?;
         SourcedFlag::known(is_on, format!("{object}, {path}"))
     }

@@ -2,7 +2,7 @@
 
 use super::talos;
 use crate::audit::cluster::{Contents, Kind, Knowledge};
-use crate::audit::object::Object;
+use crate::audit::object::{Object, below};
 
 /// Which of an object's blocks is read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,7 +28,18 @@ impl Block {
             return Contents::read(knowledge, kind, object, &path);
         }
         match talos::machine_config(object, &path) {
-            Ok(config) => Contents::read(knowledge, kind, &config, ""),
+            Ok(config) => {
+                let mut contents = Contents::read(knowledge, kind, &config, "");
+                let blocks = [Self::Main, Self::First].map(|block| block.path(kind, object));
+                let is_patch = |keys: &[&str]| {
+                    blocks
+                        .iter()
+                        .filter_map(|block| below(keys, block)?.first())
+                        .any(|key| talos::KEYS.contains(key))
+                };
+                contents.add(knowledge.search(object, &is_patch));
+                contents
+            }
             Err(why) => Contents::unknown(kind, why),
         }
     }

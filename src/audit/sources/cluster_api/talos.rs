@@ -4,6 +4,9 @@ use crate::audit::object::{Known, Object, View};
 use crate::tree::patch::pointer_keys;
 use crate::tree::{self, LateMerge, Node, Value};
 
+/// The keys of a block that the machine configuration is made from.
+pub(super) const KEYS: [&str; 3] = ["data", "configPatches", "strategicPatches"];
+
 const GENERATE_TYPES: [&str; 6] = ["", "controlplane", "init", "worker", "join", "none"];
 
 /// The object, with the machine configuration that the block at `path` gives as its contents.

@@ -5,7 +5,6 @@ use std::io;
 use std::mem::ManuallyDrop;
 
 use ccm_gates::audit::{self, Audit, Ignore, Options, Report};
-use ccm_gates::manifest::Reader;
 use ccm_gates::{Location, Severity};
 
 use crate::args::{Check, ReportFormat};
@@ -15,17 +14,13 @@ use crate::{Failure, Status, input, problem};
 
 pub fn check(args: &Check, options: Options) -> Result<Status, Failure> {
     let options = &prepare(args, options)?;
-    let audit = ManuallyDrop::new(Audit::new(
-        input::documents(&args.inputs, Reader::Manifests, options)?,
-        options,
-    ));
+    let audit = ManuallyDrop::new(Audit::new(input::manifests(&args.inputs, options)?, options));
     conclude(audit.report(), args, options, terminal::write_audit)
 }
 
 pub fn doctor(args: &Check, options: Options) -> Result<Status, Failure> {
     let options = &prepare(args, options)?;
-    let documents =
-        input::documents(&args.inputs, Reader::Running(options.cluster_api_rules()), options)?;
+    let documents = input::running(&args.inputs, options)?;
     conclude(audit::doctor(documents, options), args, options, terminal::write_diagnosis)
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use ccm_gates::audit::{Audit, Migration, Options, Report, Row};
-use ccm_gates::manifest::Reader;
 use ccm_gates::{Explanation, Location, Trace, Tried, kkp};
 
 use crate::args::Explain;
@@ -15,7 +14,7 @@ use crate::{Failure, Status, input, problem};
 
 pub fn run(args: &Explain, mut options: Options) -> Result<Status, Failure> {
     options.target.clone_from(&args.target_version);
-    let audit = Audit::new(input::documents(&args.inputs, Reader::Manifests, &options)?, &options);
+    let audit = Audit::new(input::manifests(&args.inputs, &options)?, &options);
     let (mut report, found) = (audit.report(), audit.explain(&args.name));
     if found.is_empty() {
         let absent =

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use ccm_gates::audit::{Options, SCHEMA};
-use ccm_gates::manifest::Policy;
+use ccm_gates::manifest::RulesFile;
 use ccm_gates::{Answer, Cell, Table};
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ pub fn run(
     options: &Options,
 ) -> Result<Status, Failure> {
     let in_force =
-        custom.map_or(Source::Rules(None), |table| Source::Other(Policy::Custom(table.into())));
+        custom.map_or(Source::Rules(None), |table| Source::Other(RulesFile::Custom(table.into())));
     let gates =
         source.map_or(Ok(in_force), |path| Source::open(path, options))?.gates(options, None)?;
     let (cells, release) = (gates.matrix()?, gates.release());

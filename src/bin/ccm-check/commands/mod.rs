@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 use ccm_gates::Table;
 use ccm_gates::audit::Options;
-use ccm_gates::manifest::Policy;
+use ccm_gates::manifest::RulesFile;
 use clap::CommandFactory;
 
 use crate::args::{Cli, Command, Rules};
@@ -76,7 +76,7 @@ impl OwnRules {
     fn read(paths: &[PathBuf]) -> Result<Self, Failure> {
         let (mut own, mut history, mut catalog) = (Self::default(), None, None);
         for path in paths {
-            let (policy, bytes) = input::policy(path)?;
+            let (policy, bytes) = input::rules_file(path)?;
             let platform = policy.platform().ok_or_else(|| {
                 input::failure(path, "--rules takes a rules table, not a KubermaticConfiguration")
             })?;
@@ -87,12 +87,12 @@ impl OwnRules {
                 ));
             }
             match policy {
-                Policy::KkpRules(rules) => own.options.set_kkp_rules(rules),
-                Policy::ClusterApiRules(rules) => own.options.set_cluster_api_rules(rules),
-                Policy::Custom(table) => own.custom = Some(*table),
-                Policy::Releases(releases) => own.options.releases = Some(releases),
-                Policy::History(read) => history = Some(read),
-                Policy::Catalog(read) => catalog = Some(read),
+                RulesFile::KkpRules(rules) => own.options.set_kkp_rules(rules),
+                RulesFile::ClusterApiRules(rules) => own.options.set_cluster_api_rules(rules),
+                RulesFile::Custom(table) => own.custom = Some(*table),
+                RulesFile::Releases(releases) => own.options.releases = Some(releases),
+                RulesFile::History(read) => history = Some(read),
+                RulesFile::Catalog(read) => catalog = Some(read),
                 _ => {}
             }
         }

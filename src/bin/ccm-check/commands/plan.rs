@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use ccm_gates::audit::{About, Audit, Options, Plans};
 use ccm_gates::kkp::{Outcome, Patch, Plan};
-use ccm_gates::manifest::Reader;
 use indexmap::IndexMap;
 
 use crate::args::{self, PlainFormat};
@@ -14,7 +13,7 @@ use crate::output::{self, emit, json, kubectl};
 use crate::{Failure, Status, input};
 
 pub fn run(args: &args::Plan, options: &Options) -> Result<Status, Failure> {
-    let documents = input::documents(&args.inputs, Reader::Manifests, options)?;
+    let documents = input::manifests(&args.inputs, options)?;
     let plans = Audit::new(documents, options).plans(&args.clusters);
     let is_stuck = plans
         .plans
@@ -37,7 +36,7 @@ fn write_text(
         release.as_ref().map(|release| describe_release(release) + ". ").unwrap_or_default();
     paragraph(out, "# ", "# ", &(release + "Nothing has been applied."))?;
     // A command is only as good as what it was planned from, so this goes before any.
-    incomplete(errors.len()).map_or(Ok(()), |line| writeln!(out, "# {line}"))?;
+    incomplete(errors).map_or(Ok(()), |line| writeln!(out, "# {line}"))?;
 
     let mut groups = IndexMap::<&Plan, Vec<_>>::new();
     for About { subject, answer: plan, .. } in plans {

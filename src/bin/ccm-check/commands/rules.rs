@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use ccm_gates::audit::Options;
-use ccm_gates::manifest::Policy;
+use ccm_gates::manifest::RulesFile;
 use ccm_gates::{Fault, Severity, kkp};
 
 use crate::output::text::{count, describe_release, inert};
@@ -13,7 +13,7 @@ use crate::{Failure, Status, input};
 
 /// Prints the file in force: the user's `own`, or else the built-in one.
 pub fn show(platform: &str, own: Option<&[u8]>) -> Result<Status, Failure> {
-    let built_in = Policy::BUILT_IN
+    let built_in = RulesFile::BUILT_IN
         .iter()
         .find(|(name, _)| *name == platform)
         .map(|(_, text)| text.as_bytes());
@@ -52,8 +52,8 @@ fn lint_file(
     path: &Path,
     options: &Options,
 ) -> Result<(Vec<Fault>, Option<kkp::Release>), Failure> {
-    Ok(match input::policy(path)?.0 {
-        Policy::Configuration(configuration) => {
+    Ok(match input::rules_file(path)?.0 {
+        RulesFile::Configuration(configuration) => {
             let release = options.release_for(configuration.kkp_version.as_ref());
             let release = release.map_err(|error| input::failure(path, error))?;
             let lints = configuration.lint(options.kkp_rules().clone(), release.clone());

@@ -3,7 +3,6 @@
 use ccm_gates::Severity;
 use ccm_gates::audit::{Audit, Options};
 use ccm_gates::kkp::RunbookError;
-use ccm_gates::manifest::Reader;
 
 use crate::args::{DocumentFormat, Runbook};
 use crate::output::{self, emit, json, runbook};
@@ -15,7 +14,7 @@ pub fn run(args: &Runbook, mut options: Options) -> Result<Status, Failure> {
         .known_releases()
         .find(Some(&args.to_kkp))
         .map_err(|error| Failure::new(format!("--to-kkp: {error}")))?;
-    let audit = Audit::new(input::documents(&args.inputs, Reader::Manifests, &options)?, &options);
+    let audit = Audit::new(input::manifests(&args.inputs, &options)?, &options);
     let runbook = audit.runbook(&goal).map_err(|error| {
         output::complain(audit.errors());
         match error {

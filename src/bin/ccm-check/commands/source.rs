@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ccm_gates::audit::Options;
 use ccm_gates::kkp::{Configuration, Engine, Release, Rules, VersionLists};
-use ccm_gates::manifest::Policy;
+use ccm_gates::manifest::RulesFile;
 use ccm_gates::{Cell, Difference, Table};
 
 use crate::{Failure, input};
@@ -16,13 +16,13 @@ pub enum Source {
     /// A table has no release of its own, nor has the built-in one.
     Rules(Option<Arc<Rules>>),
     /// A table of another platform.
-    Other(Policy),
+    Other(RulesFile),
 }
 
 /// A source, ready to answer.
 pub enum Gates {
     Kkp(Box<Engine>),
-    Other(Policy),
+    Other(RulesFile),
 }
 
 impl Source {
@@ -32,9 +32,9 @@ impl Source {
     }
 
     pub fn read(path: &Path) -> Result<Self, Failure> {
-        match input::policy(path)?.0 {
-            Policy::Configuration(configuration) => Ok(Self::Configuration(configuration)),
-            Policy::KkpRules(rules) => Ok(Self::Rules(Some(rules.into()))),
+        match input::rules_file(path)?.0 {
+            RulesFile::Configuration(configuration) => Ok(Self::Configuration(configuration)),
+            RulesFile::KkpRules(rules) => Ok(Self::Rules(Some(rules.into()))),
             other if other.table().is_some() => Ok(Self::Other(other)),
             _ => Err(input::failure(path, "this rules file has no gates")),
         }

@@ -1,90 +1,108 @@
-//! The manifests below a folder.
+//! The files below a folder.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use ccm_gates::manifest::Reader;
+use ccm_gates::manifest::{Document, is_manifest};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use walkdir::{DirEntry, WalkDir};
 
-use super::kustomizations::is_kustomization;
-use super::{Part, real, source, units};
+use super::files::{real, source, unreadable};
 use crate::Failure;
-use crate::args::Inputs;
 
-const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 const PASSED_OVER: [&str; 2] = [".git", "node_modules"];
 
-pub fn exclusions(globs: &[String]) -> Result<Gitignore, Failure> {
-    let mut builder = GitignoreBuilder::new("");
-    let added = globs.iter().try_for_each(|glob| builder.add_line(None, glob).map(drop));
-    added
-        .and_then(|()| builder.build())
-        .map_err(|error| Failure::new(format!("--exclude: {error}")))
+#[derive(Clone)]
+pub struct FoundFile {
+    /// As the user would write it.
+    pub path: PathBuf,
+    /// With its links followed, so that one file has one name.
+    pub real: PathBuf,
 }
 
-pub fn parts(folder: &Path, excluded: &Gitignore, reader: Reader, inputs: &Inputs) -> Vec<Part> {
-    let (files, mut parts) = walk(folder, excluded);
-    if files.is_empty() && parts.is_empty() {
-        return vec![Part::unreadable(folder, "the folder has no .yaml, .yml or .json file")];
+/// What a walk has met.
+#[derive(Default)]
+pub struct Walked {
+    pub files: Vec<FoundFile>,
+    /// What could not be reached.
+    pub faults: Vec<Document>,
+}
+
+/// What `--exclude` leaves out.
+pub struct Exclusions(Gitignore);
+
+impl Exclusions {
+    pub fn new(globs: &[String]) -> Result<Self, Failure> {
+        let mut builder = GitignoreBuilder::new("");
+        let added = globs.iter().try_for_each(|glob| builder.add_line(None, glob).map(drop));
+        let built = added.and_then(|()| builder.build());
+        built.map(Self).map_err(|error| Failure::new(format!("--exclude: {error}")))
     }
-    match reader {
-        Reader::Manifests => parts.extend(units::parts(files, inputs)),
-        Reader::Running(_) => {
-            parts.extend(files.into_iter().map(|file| Part::Found(file.clone(), source(&file))))
-        }
+
+    /// A pattern may be meant from the named `folder`, or from where the command runs.
+    pub fn hold(&self, folder: &Path, path: &Path, is_folder: bool) -> bool {
+        let matches = |path: &Path| self.0.matched(path, is_folder).is_ignore();
+        !self.0.is_empty() && (path.strip_prefix(folder).is_ok_and(matches) || matches(path))
     }
-    parts
 }
 
-fn is_manifest(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) || is_kustomization(path)
-}
-
-/// The files, and what could not be reached.
-fn walk(folder: &Path, excluded: &Gitignore) -> (Vec<PathBuf>, Vec<Part>) {
-    // A pattern may be meant from the folder, or from where the command runs.
-    let is_excluded = |path: &Path, is_folder| {
-        let below = path.strip_prefix(folder).unwrap_or(path);
-        [below, path].iter().any(|path| excluded.matched(path, is_folder).is_ignore())
-    };
-    // Any other folder is read once, however many links lead to it.
-    let is_loop =
-        |path: &Path| path.parent().is_some_and(|parent| real(parent).starts_with(real(path)));
+pub fn walk(folder: &Path, exclusions: &Exclusions) -> Walked {
+    let mut walked = Walked::default();
     let mut visited = HashSet::new();
-    let is_wanted = |entry: &DirEntry| {
-        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
-        let is_left_out = || {
-            PASSED_OVER.iter().any(|name| entry.file_name() == *name)
-                || is_excluded(path, is_folder)
-        };
-        (entry.depth() == 0 || !is_left_out())
-            && (!is_folder || visited.insert(real(path)) || is_loop(path))
-    };
-    let (mut files, mut faults) = (Vec::new(), Vec::new());
-    for entry in WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_wanted)
-    {
-        match entry {
-            Ok(entry) if entry.file_type().is_dir() || !is_manifest(entry.path()) => {}
-            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
-            // Opening a pipe could block for ever.
-            Ok(entry) => faults.push(Part::unreadable(entry.path(), "not a regular file")),
+    // The real paths of the folders that lead to the entry at hand.
+    let mut above = Vec::<PathBuf>::new();
+    let mut entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    while let Some(entry) = entries.next() {
+        let entry = match entry {
+            Ok(entry) => entry,
             Err(error) => {
-                let path = error.path().unwrap_or(folder);
-                let cause = error
-                    .io_error()
-                    .map_or("symbolic links form a loop".into(), ToString::to_string);
-                // A dangling link hides nothing, unless it is named like a manifest.
-                if (path.is_dir() || is_manifest(path)) && !is_excluded(path, path.is_dir()) {
-                    faults.push(Part::unreadable(path, format!("cannot read: {cause}")));
-                }
+                walked.faults.extend(fault_of(&error, folder, exclusions));
+                continue;
             }
+        };
+        above.truncate(entry.depth());
+        let real = match above.last().filter(|_| !entry.path_is_symlink()) {
+            Some(parent) => parent.join(entry.file_name()),
+            None => real(entry.path()),
+        };
+        let is_left_out = entry.depth() > 0 && is_left_out(&entry, folder, exclusions);
+        if !is_left_out && above.contains(&real) {
+            walked
+                .faults
+                .push(unreadable(source(entry.path()), "cannot read: symbolic links form a loop"));
+        }
+        match entry.file_type().is_dir() {
+            // A folder is read once, however many links lead to it.
+            true if is_left_out || !visited.insert(real.clone()) => entries.skip_current_dir(),
+            true => above.push(real),
+            false if is_left_out => {}
+            false => walked.add(entry, real),
         }
     }
-    (files, faults)
+    walked
+}
+
+impl Walked {
+    fn add(&mut self, entry: DirEntry, real: PathBuf) {
+        if entry.file_type().is_file() {
+            self.files.push(FoundFile { path: entry.into_path(), real });
+        } else if is_manifest(&entry.path().to_string_lossy()) {
+            // Opening a pipe could block for ever.
+            self.faults.push(unreadable(source(entry.path()), "not a regular file"));
+        }
+    }
+}
+
+fn is_left_out(entry: &DirEntry, folder: &Path, exclusions: &Exclusions) -> bool {
+    PASSED_OVER.iter().any(|name| entry.file_name() == *name)
+        || exclusions.hold(folder, entry.path(), entry.file_type().is_dir())
+}
+
+/// A dangling link hides nothing, unless it is named like a manifest.
+fn fault_of(error: &walkdir::Error, folder: &Path, exclusions: &Exclusions) -> Option<Document> {
+    let path = error.path().unwrap_or(folder);
+    let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+    let hides_something = path.is_dir() || is_manifest(&path.to_string_lossy());
+    (hides_something && !exclusions.hold(folder, path, path.is_dir()))
+        .then(|| unreadable(source(path), format!("cannot read: {cause}")))
 }

@@ -3,123 +3,187 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use ccm_gates::manifest::Kustomization;
-use indexmap::{IndexMap, IndexSet};
-use walkdir::WalkDir;
+use ccm_gates::cluster_api::Rules;
+use ccm_gates::manifest::{Aim, Document, Kustomization};
+use rayon::prelude::*;
 
-use super::{bears_on_us, folder_of, read, real};
-
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+use super::files::{folder_of, read, real, source, tidy};
+use super::folder::FoundFile;
 
 pub fn is_kustomization(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| KUSTOMIZATIONS.iter().any(|known| name == *known))
+    path.file_name()
+        .is_some_and(|name| Kustomization::FILE_NAMES.iter().any(|known| name == *known))
 }
 
-/// By the real path of their folder. Those that were found come first, each with its file; then
-/// come those outside that they draw on.
-pub struct Kustomizations(IndexMap<PathBuf, (Option<PathBuf>, Kustomization)>);
+/// A kustomization, with its paths looked up.
+pub struct Layer {
+    pub file: FoundFile,
+    /// False for one outside the folder, which another draws on.
+    is_found: bool,
+    kustomization: Kustomization,
+    /// The places of the kustomizations that it draws on.
+    bases: Vec<usize>,
+    pub resources: Vec<FoundFile>,
+    pub patches: Vec<FoundFile>,
+    /// How many of its resources are remote, or missing.
+    absent: usize,
+}
+
+pub struct Kustomizations {
+    pub layers: Vec<Layer>,
+}
 
 impl Kustomizations {
-    pub fn read<'a>(found: impl Iterator<Item = &'a PathBuf>) -> Self {
-        let load = |file: &Path| {
-            let mut loaded = read(file).and_then(|bytes| Kustomization::read(&bytes)).ok()?;
-            for path in loaded.resources.iter_mut().chain(&mut loaded.patches) {
-                *path = real(&folder_of(file).join(&path)).to_string_lossy().into();
-            }
-            Some(loaded)
-        };
-        // One that does not parse could change anything below it.
-        let unparsed = |file: &Path| {
-            let mut unparsed = Kustomization::default();
-            let below = WalkDir::new(real(folder_of(file)))
-                .into_iter()
-                .flatten()
-                .filter(|it| it.file_type().is_file());
-            unparsed.resources = below.map(|entry| entry.path().to_string_lossy().into()).collect();
-            unparsed.changes_objects = true;
-            unparsed
-        };
-        let entry = |file: &PathBuf| {
-            (
-                real(folder_of(file)),
-                (Some(file.clone()), load(file).unwrap_or_else(|| unparsed(file))),
-            )
-        };
-        let (mut all, mut next) = (IndexMap::<_, _>::from_iter(found.map(entry)), 0);
-        while let Some((_, (_, kustomization))) = all.get_index(next) {
-            for folder in kustomization.resources.clone().into_iter().map(PathBuf::from) {
-                let load_any = || KUSTOMIZATIONS.iter().find_map(|name| load(&folder.join(name)));
-                let outside =
-                    (folder.is_dir() && !all.contains_key(&folder)).then(load_any).flatten();
-                all.extend(outside.map(|outside| (folder, (None, outside))));
-            }
-            next += 1;
+    /// Those among the `files`, then those outside that they draw on.
+    pub fn read(files: &[FoundFile], rules: &Rules) -> Self {
+        let found: Vec<_> = files.iter().filter(|file| is_kustomization(&file.path)).collect();
+        if found.is_empty() {
+            return Self { layers: Vec::new() };
         }
-        Self(all)
-    }
+        let known: HashSet<_> = files.iter().map(|file| file.real.as_path()).collect();
+        let mut layers: Vec<_> = found
+            .into_par_iter()
+            .map(|file| Layer::read(file.clone(), true, files, rules))
+            .collect();
+        let mut by_folder: HashMap<PathBuf, usize> =
+            (layers.iter().map(|layer| folder_of(&layer.file.real).into())).zip(0..).collect();
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+        let mut place = 0;
+        while let Some(layer) = layers.get_mut(place) {
+            let own = layer.file.clone();
+            let look_up = |written: &String| {
+                let guess = tidy(&folder_of(&own.real).join(written));
+                let is_known = known.contains(&*guess) || by_folder.contains_key(&guess);
+                let real = if is_known { guess } else { real(&folder_of(&own.real).join(written)) };
+                FoundFile { path: tidy(&folder_of(&own.path).join(written)), real }
+            };
+            let is_file = |file: &FoundFile| known.contains(&*file.real) || file.real.is_file();
+            layer.patches =
+                layer.kustomization.patches.iter().map(look_up).filter(is_file).collect();
+            let (listed, folders): (Vec<_>, Vec<_>) =
+                layer.kustomization.resources.iter().map(look_up).partition(is_file);
+            layer.resources.extend(listed);
 
-    fn all(&self) -> impl Iterator<Item = &Kustomization> {
-        self.0.values().map(|(_, kustomization)| kustomization)
-    }
-
-    fn used(&self) -> HashSet<&Path> {
-        self.all().flat_map(|it| &it.resources).map(Path::new).collect()
-    }
-
-    /// The fragments, which nothing uses as objects.
-    pub fn patches(&self) -> HashSet<PathBuf> {
-        let (patches, used) =
-            (self.all().flat_map(|it| &it.patches).map(PathBuf::from), self.used());
-        patches.filter(|patch| !used.contains(&**patch)).collect()
-    }
-
-    /// The kustomization of `folder`, and all that it draws on.
-    fn tree<'a>(&'a self, folder: &'a Path) -> (Vec<&'a Kustomization>, Vec<&'a Path>) {
-        let (mut paths, mut next) = (IndexSet::from([folder]), 0);
-        let (mut kustomizations, mut files) = (Vec::new(), Vec::new());
-        while let Some(&path) = paths.get_index(next) {
-            match self.0.get(path) {
-                Some((_, kustomization)) => {
-                    paths.extend(kustomization.resources.iter().map(Path::new));
-                    kustomizations.push(kustomization);
+            for folder in folders {
+                if !by_folder.contains_key(&folder.real)
+                    && let Some(file) = kustomization_in(&folder)
+                {
+                    by_folder.insert(folder.real.clone(), layers.len());
+                    layers.push(Layer::read(file, false, &[], rules));
                 }
-                None => files.push(path),
+                match by_folder.get(&folder.real) {
+                    Some(&base) => layers[place].bases.push(base),
+                    None => layers[place].absent += 1,
+                }
             }
-            next += 1;
+            place += 1;
         }
-        (kustomizations, files)
+        Self { layers }
     }
 
-    /// Those to build, which are the top-level ones; or else each that changes objects.
-    /// Each is its file, and the real paths of those that its objects come from.
-    pub fn units(&self, is_to_build: bool) -> Vec<(PathBuf, Vec<PathBuf>)> {
-        let (used, mut bearing) = (self.used(), HashMap::new());
-        let mut unit = |(folder, (file, own)): (&PathBuf, &(Option<PathBuf>, Kustomization))| {
-            let is_left_to_another = own.is_component || is_to_build && used.contains(&**folder);
-            let file = file.as_ref().filter(|_| !is_left_to_another)?;
-            let (tree, resources) = self.tree(folder);
-            let is_hidden =
-                |it: &&Kustomization| it.changes_objects && (is_to_build || std::ptr::eq(*it, own));
-            let is_outside = |path: &Path| self.0.get(path).is_some_and(|(file, _)| file.is_none());
-            let needs_build = tree.iter().any(is_hidden)
-                || own.resources.iter().any(|it| is_outside(Path::new(it)));
-            let mut texts = tree
-                .iter()
-                .flat_map(|it| &it.patches)
-                .map(Path::new)
-                .chain(resources.iter().copied())
-                .chain([&**file]);
-            let bears = tree.iter().any(|it| it.targets_our_group)
-                || texts.any(|text| {
-                    *bearing.entry(text.to_owned()).or_insert_with(|| bears_on_us(text))
-                });
-            let resources = resources.into_iter().map(PathBuf::from).collect();
-            (needs_build && bears).then_some((file.clone(), resources))
-        };
-        self.0.iter().filter_map(&mut unit).collect()
+    /// One for each that draws on something which is not here.
+    pub fn unread(&self) -> impl Iterator<Item = Document> {
+        let reason = "it draws on a remote base, or on a path that is missing";
+        let partial = self.layers.iter().filter(|layer| layer.absent > 0);
+        partial.map(move |layer| Document::unread(source(&layer.file.path), None, reason))
     }
+
+    /// The places of those that must be built to be known: the top-level ones if they are `to_be_built`,
+    /// and else each that changes objects itself. `is_ours` tells whether a file names one of our groups.
+    pub fn units(&self, is_to_be_built: bool, is_ours: impl Fn(&FoundFile) -> bool) -> Vec<usize> {
+        let has_absent_base = self.drawing_on(|layer| layer.absent > 0);
+        let is_aimed_at_us = |place: usize, layer: &Layer| match layer.kustomization.aim {
+            Aim::AtOurKinds => true,
+            // Where all that it could patch is in sight, the files tell whose Cluster is meant.
+            Aim::Perhaps => has_absent_base[place],
+            Aim::Elsewhere => false,
+        };
+        let seeds = self.layers.iter().enumerate().map(|(place, layer)| {
+            is_aimed_at_us(place, layer)
+                || layer.resources.iter().chain(&layer.patches).any(&is_ours)
+        });
+        let bears_on_us = self.spread_upwards(seeds.collect());
+        // One that was found speaks for itself, unless all is to be built from the top.
+        let is_changed_below = self.drawing_on(|layer| {
+            let Kustomization { changes_objects, is_component, .. } = layer.kustomization;
+            changes_objects && (is_to_be_built || !layer.is_found || is_component)
+        });
+        let used: HashSet<_> = self.layers.iter().flat_map(|layer| &layer.bases).collect();
+
+        let is_unit = |&place: &usize| {
+            let Layer { is_found, kustomization, .. } = &self.layers[place];
+            let is_left_to_another =
+                kustomization.is_component || is_to_be_built && used.contains(&place);
+            *is_found
+                && !is_left_to_another
+                && bears_on_us[place]
+                && (kustomization.changes_objects || is_changed_below[place])
+        };
+        (0..self.layers.len()).filter(is_unit).collect()
+    }
+
+    /// The layers below this one, and itself, that are not yet among those `seen`.
+    pub fn newly_below(&self, place: usize, seen: &mut HashSet<usize>) -> Vec<&Layer> {
+        let mut below = Vec::new();
+        let mut pending = vec![place];
+        while let Some(place) = pending.pop() {
+            if seen.insert(place) {
+                below.push(&self.layers[place]);
+                pending.extend(&self.layers[place].bases);
+            }
+        }
+        below
+    }
+
+    /// For each layer, whether it or one below it passes the test.
+    fn drawing_on(&self, test: impl Fn(&Layer) -> bool) -> Vec<bool> {
+        self.spread_upwards(self.layers.iter().map(test).collect())
+    }
+
+    fn spread_upwards(&self, mut marks: Vec<bool>) -> Vec<bool> {
+        let mut users = vec![Vec::new(); self.layers.len()];
+        for (place, layer) in self.layers.iter().enumerate() {
+            layer.bases.iter().for_each(|&base| users[base].push(place));
+        }
+        let mut pending: Vec<_> = (0..marks.len()).filter(|&place| marks[place]).collect();
+        while let Some(place) = pending.pop() {
+            pending.extend(
+                users[place].iter().filter(|&&user| !std::mem::replace(&mut marks[user], true)),
+            );
+        }
+        marks
+    }
+}
+
+impl Layer {
+    /// One that cannot be read could change any of the `files` below it.
+    fn read(file: FoundFile, is_found: bool, files: &[FoundFile], rules: &Rules) -> Self {
+        let parsed = read(&file.path).and_then(|bytes| Kustomization::read(&bytes, rules));
+        let mut resources = Vec::new();
+        let kustomization = parsed.unwrap_or_else(|_| {
+            resources.extend(
+                files.iter().filter(|other| other.path.starts_with(folder_of(&file.path))).cloned(),
+            );
+            resources
+                .retain(|other| ccm_gates::manifest::is_manifest(&other.path.to_string_lossy()));
+            let mut unknown = Kustomization::default();
+            unknown.changes_objects = true;
+            unknown
+        });
+        Self {
+            file,
+            is_found,
+            kustomization,
+            bases: Vec::new(),
+            resources,
+            patches: Vec::new(),
+            absent: 0,
+        }
+    }
+}
+
+fn kustomization_in(folder: &FoundFile) -> Option<FoundFile> {
+    let name =
+        Kustomization::FILE_NAMES.into_iter().find(|name| folder.real.join(name).is_file())?;
+    Some(FoundFile { path: folder.path.join(name), real: folder.real.join(name) })
 }

@@ -10,8 +10,8 @@ use ccm_gates::manifest::{Content, Document, Reader, is_our_group, names_our_gro
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::files::unreadable;
 use super::program::{self, Ended};
-use super::unreadable;
 use crate::args::Inputs;
 use crate::output::text::inert;
 
@@ -59,8 +59,8 @@ pub fn documents(inputs: &Inputs, reader: Reader, options: &Options) -> Vec<Docu
     let contexts =
         if inputs.contexts.is_empty() { vec![current()] } else { inputs.contexts.clone() };
     let read = |server: Server| match reader {
-        Reader::Manifests => server.manifests(options),
         Reader::Running(_) => server.running(),
+        _ => server.manifests(options),
     };
     IndexSet::<_>::from_iter(&contexts)
         .into_iter()

@@ -1,92 +1,121 @@
 //! Files, folders, standard input and API servers.
 
+mod charts;
+mod files;
 mod folder;
 mod kustomizations;
 mod live;
 mod program;
+mod repository;
 mod units;
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use ccm_gates::Location;
 use ccm_gates::audit::Options;
-use ccm_gates::manifest::{Document, Policy, Reader, names_our_group};
-use ccm_gates::{Fault, FaultKind, Location, Source};
+use ccm_gates::manifest::{Document, Reader, RulesFile, Treatment, is_manifest};
+use indexmap::IndexSet;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use crate::Failure;
 use crate::args::Inputs;
+use files::{folder_of, is_stdin, read, real, source, unreadable};
+use folder::{Exclusions, FoundFile, Walked};
+use repository::Repository;
 
-const MAX_GIB: u64 = 2;
-const LIMIT: u64 = MAX_GIB << 30;
-const LARGE: u64 = 4 << 20;
-
-/// One part of the input.
-enum Part {
-    /// A file that the user named, which must be sound.
-    Named(PathBuf),
-    /// A file in a folder, which may be anything.
-    Found(PathBuf, Source),
-    Read(Vec<Document>),
-}
-
-/// Every object of the inputs, in order. What cannot be read is among them as a fault.
-///
-/// They are never freed: the process ends with the command, and sooner so.
-pub fn documents(
-    inputs: &Inputs,
-    reader: Reader,
-    options: &Options,
-) -> Result<&'static [Document], Failure> {
-    let excluded = folder::exclusions(&inputs.excludes)?;
-    let mut documents = with_progress(|| {
-        let mut parts = Vec::new();
-        for path in &inputs.paths {
-            if is_stdin(path) || !path.is_dir() {
-                parts.push(Part::Named(path.clone()));
-            } else {
-                parts.extend(folder::parts(path, &excluded, reader, inputs));
-            }
-        }
-        match parts.len() {
-            0 | 1 => parts.pop().map(|part| part.read(reader)).unwrap_or_default(),
-            _ => parts.into_par_iter().flat_map_iter(|part| part.read(reader)).collect(),
+/// Everything in the inputs that describes clusters, in order. What cannot be read is among it as a fault.
+pub fn manifests(inputs: &Inputs, options: &Options) -> Result<&'static [Document], Failure> {
+    let exclusions = &Exclusions::new(&inputs.excludes)?;
+    let reader = Reader::ManifestsFor(options);
+    let in_folder = |folder: &Path, Walked { files, mut faults }| {
+        faults.extend(Repository { folder, inputs, exclusions, options }.documents(files));
+        faults
+    };
+    let mut documents = read_each(inputs, |path| {
+        if is_folder(path) {
+            in_folder(path, walk(path, exclusions))
+        } else if path.is_file()
+            && (kustomizations::is_kustomization(path) || charts::is_chart(path))
+        {
+            // It counts as it would in its folder.
+            let files = vec![FoundFile { path: path.into(), real: real(path) }];
+            in_folder(folder_of(path), Walked { files, faults: Vec::new() })
+        } else {
+            read_named(path, reader)
         }
     });
-    // With no spinner, which would hide a login prompt.
+    if inputs.live {
+        documents.extend(live::documents(inputs, reader, options));
+    }
+    // They are never freed: the process ends with the command, and sooner so.
+    Ok(documents.leak())
+}
+
+/// The objects of a cluster that runs.
+pub fn running(inputs: &Inputs, options: &Options) -> Result<&'static [Document], Failure> {
+    let exclusions = &Exclusions::new(&inputs.excludes)?;
+    let reader = Reader::Running(options.cluster_api_rules());
+    let mut documents = read_each(inputs, |path| {
+        if !is_folder(path) {
+            return read_named(path, reader);
+        }
+        let Walked { files, mut faults } = walk(path, exclusions);
+        for file in files.iter().filter(|file| is_manifest(&file.path.to_string_lossy())) {
+            let treatment = Treatment { parses: true, searches: false };
+            faults.extend(reader.read_found(
+                source(&file.path),
+                &read(&file.path).unwrap_or_default(),
+                treatment,
+            ));
+        }
+        faults
+    });
     if inputs.live {
         documents.extend(live::documents(inputs, reader, options));
     }
     Ok(documents.leak())
 }
 
-impl Part {
-    fn unreadable(path: &Path, problem: impl ToString) -> Self {
-        Self::Read(vec![unreadable(source(path), problem)])
-    }
+/// A path that is named twice is read once.
+fn read_each(inputs: &Inputs, read: impl Fn(&Path) -> Vec<Document> + Sync) -> Vec<Document> {
+    let paths: IndexSet<_> = inputs.paths.iter().collect();
+    let paths: Vec<_> = paths.into_iter().collect();
+    with_progress(|| match paths[..] {
+        [] => Vec::new(),
+        [only] => read(only),
+        _ => paths.par_iter().flat_map_iter(|path| read(path)).collect(),
+    })
+}
 
-    fn read(self, reader: Reader) -> Vec<Document> {
-        let (path, source, parse): (_, _, fn(_, _, &[u8]) -> _) = match self {
-            Self::Named(path) => (path.clone(), source(&path), Reader::read),
-            Self::Found(path, source) => (path, source, Reader::read_found),
-            Self::Read(documents) => return documents,
-        };
-        match read(&path) {
-            Ok(bytes) => parse(reader, source, &bytes),
-            Err(fault) => vec![Document::unreadable(source, fault)],
-        }
+fn is_folder(path: &Path) -> bool {
+    !is_stdin(path) && path.is_dir()
+}
+
+fn walk(folder: &Path, exclusions: &Exclusions) -> Walked {
+    let mut walked = folder::walk(folder, exclusions);
+    if walked.files.is_empty() && walked.faults.is_empty() {
+        walked.faults.push(unreadable(source(folder), "the folder has no file"));
+    }
+    walked
+}
+
+fn read_named(path: &Path, reader: Reader) -> Vec<Document> {
+    match read(path) {
+        Ok(bytes) => reader.read(source(path), &bytes),
+        Err(fault) => vec![Document::unreadable(source(path), fault)],
     }
 }
 
 /// A rules file or a configuration, and the bytes that it was read from.
-pub fn policy(path: &Path) -> Result<(Policy, Vec<u8>), Failure> {
+pub fn rules_file(path: &Path) -> Result<(RulesFile, Vec<u8>), Failure> {
     let bytes = read(path).map_err(|fault| failure(path, fault))?;
-    let policy = Policy::read(&bytes).map_err(|faults| Failure::within(&location(path), faults))?;
-    Ok((policy, bytes))
+    let file =
+        RulesFile::read(&bytes).map_err(|faults| Failure::within(&location(path), faults))?;
+    Ok((file, bytes))
 }
 
 pub fn location(path: &Path) -> Location {
@@ -97,66 +126,8 @@ pub fn failure(path: &Path, problem: impl ToString) -> Failure {
     Failure(vec![crate::problem(&location(path), problem)])
 }
 
-fn unreadable(source: Source, problem: impl ToString) -> Document {
-    Document::unreadable(source, Fault::new(FaultKind::Unreadable, problem.to_string()))
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
-}
-
-fn bears_on_us(file: &Path) -> bool {
-    file.is_file()
-        && read(file).is_ok_and(|bytes| names_our_group(&encoding_rs::UTF_8.decode(&bytes).0))
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or(path.into())
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-fn source(path: &Path) -> Source {
-    Source::File(path.to_string_lossy().into())
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, Fault> {
-    let bytes = if is_stdin(path) {
-        read_limited(io::stdin().lock(), 0)
-    } else {
-        File::open(path).and_then(|file| match file.metadata()?.len() {
-            size @ LARGE..LIMIT => read_in_parts(path, size as usize),
-            size => read_limited(&file, size),
-        })
-    };
-    bytes.map_err(|error| Fault::new(FaultKind::Unreadable, format_args!("cannot read: {error}")))
-}
-
-/// Copying a large file into memory takes as long as parsing it, so all cores share that too.
-fn read_in_parts(path: &Path, size: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; size];
-    bytes.par_chunks_mut(LARGE as usize).enumerate().try_for_each(|(index, part)| {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(index as u64 * LARGE))?;
-        file.read_exact(part)
-    })?;
-    Ok(bytes)
-}
-
-fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if expected < LIMIT {
-        bytes.try_reserve_exact(expected as usize)?;
-        if (reader.take(LIMIT).read_to_end(&mut bytes)? as u64) < LIMIT {
-            return Ok(bytes);
-        }
-    }
-    Err(io::Error::other(format!("it is too large; the limit is {MAX_GIB} GiB")))
-}
-
-/// Shows a spinner on a terminal once `work` has taken a second.
+/// Shows a spinner on a terminal once `work` has taken a second. It would hide a login prompt, so
+/// it is only for files.
 fn with_progress<T>(work: impl FnOnce() -> T) -> T {
     if !io::stderr().is_terminal() {
         return work();
@@ -165,7 +136,8 @@ fn with_progress<T>(work: impl FnOnce() -> T) -> T {
         // Dropped, and so heard, when the work is done.
         let (_working, done) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let (mut spinner, mut pause) = (None, Duration::from_secs(1));
+            let mut spinner = None;
+            let mut pause = Duration::from_secs(1);
             while done.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 spinner
                     .get_or_insert_with(|| ProgressBar::new_spinner().with_message("reading"))

@@ -40,7 +40,10 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
 }
 
 pub fn write_errors(out: &mut impl Write, errors: &[InputError]) -> io::Result<()> {
-    let Some(line) = incomplete(errors.len()) else { return Ok(()) };
+    if errors.is_empty() {
+        return Ok(());
+    }
+    let line = incomplete(errors).unwrap_or("No answer".into());
     writeln!(out, "**{line}:**\n")?;
     errors.iter().try_for_each(|error| writeln!(out, "- {}", escape(&error.to_string())))?;
     writeln!(out)

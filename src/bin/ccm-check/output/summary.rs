@@ -2,7 +2,7 @@
 
 use ccm_gates::audit::{Report, Row};
 use ccm_gates::kkp::{MigrationStatus, Verdict};
-use ccm_gates::{Answer, Severity};
+use ccm_gates::{Answer, InputError, Severity};
 
 use super::sections::{STARTS, by_platform};
 use super::text::{count, join};
@@ -36,17 +36,8 @@ pub fn summary(report: &Report) -> Vec<String> {
     let findings =
         Severity::ALL.iter().rev().map(|&severity| count(with(severity), severity.name()));
     let ignored = (report.ignored > 0).then(|| format!("{} ignored", report.ignored));
-    let skipped = (report.skipped > 0)
-        .then(|| format!("; {} skipped", count(report.skipped, "other object")));
-    lines.push(format!(
-        "Findings: {}{}",
-        join(findings.chain(ignored), ", "),
-        skipped.unwrap_or_default()
-    ));
-    lines.extend(
-        (!report.empty_files.is_empty())
-            .then(|| format!("Empty: {}", join(&report.empty_files, ", "))),
-    );
+    lines.push(format!("Findings: {}", join(findings.chain(ignored), ", ")));
+    lines.extend(coverage(report));
     lines
 }
 
@@ -83,9 +74,15 @@ fn outcomes(Row { answers, .. }: &Row) -> (&'static str, Vec<&'static str>) {
     }
 }
 
-/// For each running cluster, a title and what could not be seen.
-pub fn unchecked(report: &Report) -> impl Iterator<Item = (String, &[String])> {
-    report.clusters.iter().filter_map(|row| {
+/// What was not read, and what could not be seen of each running cluster, under titles.
+pub fn unchecked(report: &Report) -> impl Iterator<Item = (String, Vec<String>)> {
+    let unread: Vec<_> = report
+        .unread
+        .iter()
+        .map(|unread| format!("{}: {}", unread.location, unread.reason))
+        .collect();
+    let unread = (!unread.is_empty()).then(|| ("Not read".into(), unread));
+    unread.into_iter().chain(report.clusters.iter().filter_map(|row| {
         let sentences =
             row.answers.components.as_ref()?.unchecked.as_deref().filter(|it| !it.is_empty())?;
         Some((
@@ -94,14 +91,37 @@ pub fn unchecked(report: &Report) -> impl Iterator<Item = (String, &[String])> {
             } else {
                 "Not checked".into()
             },
-            sentences,
+            sentences.to_vec(),
         ))
-    })
+    }))
 }
 
 /// The line that keeps a report with errors from looking complete.
-pub fn incomplete(errors: usize) -> Option<String> {
-    (errors > 0).then(|| {
-        format!("INCOMPLETE: {} kept some of the input from being checked", count(errors, "error"))
+pub fn incomplete(errors: &[InputError]) -> Option<String> {
+    let faults = errors.iter().filter(|error| !error.is_nothing_to_judge()).count();
+    (faults > 0).then(|| {
+        format!("INCOMPLETE: {} kept some of the input from being checked", count(faults, "error"))
     })
+}
+
+/// What was searched as text, and what was passed over.
+fn coverage(report: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
+    if report.searched_files > 0 {
+        let settings = count(report.loose_settings, "cloud setting");
+        lines.push(format!(
+            "Searched {} as text, and found {settings} outside any cluster",
+            count(report.searched_files, "file")
+        ));
+    }
+    if report.skipped > 0 {
+        lines.push(format!(
+            "Passed over {} of kinds that are not judged",
+            count(report.skipped, "object")
+        ));
+    }
+    if !report.empty_files.is_empty() {
+        lines.push(format!("Empty: {}", join(&report.empty_files, ", ")));
+    }
+    lines
 }

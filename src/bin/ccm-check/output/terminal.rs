@@ -36,12 +36,7 @@ pub fn write_diagnosis(out: &mut impl Write, palette: Palette, report: &Report) 
     }
     write_groups(out, palette, &groups(&report.findings, &[]))?;
     write_sections(out, palette, report)?;
-    write_summary(out, palette, report)?;
-    for (title, sentences) in unchecked(report) {
-        writeln!(out, "\n{}", palette.paint(BOLD, &inert(&title)))?;
-        sentences.iter().try_for_each(|sentence| paragraph(out, "  - ", "    ", sentence))?;
-    }
-    Ok(())
+    write_summary(out, palette, report)
 }
 
 fn write_sections(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
@@ -57,6 +52,11 @@ fn write_sections(out: &mut impl Write, palette: Palette, report: &Report) -> io
 }
 
 fn write_summary(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
+    for (title, sentences) in unchecked(report) {
+        writeln!(out, "{}", palette.paint(BOLD, &inert(&title)))?;
+        sentences.iter().try_for_each(|sentence| paragraph(out, "  - ", "    ", sentence))?;
+        writeln!(out)?;
+    }
     summary(report)
         .iter()
         .try_for_each(|line| writeln!(out, "{}", palette.paint(BOLD, &inert(line))))?;
@@ -68,8 +68,7 @@ pub fn write_incomplete(
     palette: Palette,
     errors: &[InputError],
 ) -> io::Result<()> {
-    incomplete(errors.len())
-        .map_or(Ok(()), |line| writeln!(out, "{}", palette.paint(BAD.bold(), &line)))
+    incomplete(errors).map_or(Ok(()), |line| writeln!(out, "{}", palette.paint(BAD.bold(), &line)))
 }
 
 pub fn write_groups(out: &mut impl Write, palette: Palette, groups: &[Group]) -> io::Result<()> {

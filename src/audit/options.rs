@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
-use crate::audit::manifest::KKP_KINDS;
 use crate::cluster_api::{self, History};
 use crate::kkp::{self, Release, ReleaseError, Releases};
 use crate::{Version, VersionError};
@@ -62,12 +61,12 @@ impl Options {
     /// The kinds of an API group that an audit has a use for.
     pub fn kinds_in(&self, group: &str) -> Vec<String> {
         match group {
-            kkp::GROUP => KKP_KINDS.map(String::from).into(),
+            kkp::GROUP => kkp::objects::KINDS.map(String::from).into(),
             _ => self.cluster_api_rules().kinds_in(group),
         }
     }
 
-    pub(super) fn target_version(&self) -> Option<&Version> {
+    pub(crate) fn target_version(&self) -> Option<&Version> {
         Some(&self.target.as_ref()?.version)
     }
 }

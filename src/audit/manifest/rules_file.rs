@@ -10,7 +10,7 @@ use crate::{Fault, Faults, Source, Table, UnknownName};
 /// A file that says how to judge, and not what.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum Policy {
+pub enum RulesFile {
     /// A rules table for KKP.
     KkpRules(Box<kkp::Rules>),
     /// A rules table for Cluster API and all other clusters that KKP does not run.
@@ -27,7 +27,7 @@ pub enum Policy {
     Configuration(Box<Configuration>),
 }
 
-impl Policy {
+impl RulesFile {
     /// The `platform` and the text of each built-in rules file.
     pub const BUILT_IN: [(&str, &str); 5] = [
         (kkp::Rules::PLATFORM, kkp::Rules::BUILT_IN),
@@ -43,7 +43,7 @@ impl Policy {
     /// With all the faults of either, or if the file is neither.
     pub fn read(bytes: &[u8]) -> Result<Self, Faults> {
         let (mut faults, mut found) = (Faults::default(), None::<Box<Configuration>>);
-        for Document { location, content } in read(Source::File("".into()), bytes) {
+        for Document { location, content } in read(Source::File("rules.yaml".into()), bytes) {
             match (content, &mut found) {
                 (Content::Configuration(Ok(next)), None) => found = Some(next),
                 (Content::Configuration(Ok(next)), Some(first)) => {
