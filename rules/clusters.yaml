@@ -53,8 +53,11 @@ findings:
     about: ccm
     summary: The CCM's release is known not to work
     cases:
+      - when: { releaseBroken: true, valuesHidden: true }
+        message: &broken "{ccm} runs a {provider} CCM that does not work: {cause}"
+        remedy: "{fix}, unless its values that are out of sight name another image"
       - when: { releaseBroken: true }
-        message: "{ccm} runs a {provider} CCM that does not work: {cause}"
+        message: *broken
         remedy: "{fix}"
 
   ccm-cannot-schedule:
@@ -70,16 +73,25 @@ findings:
           give it the toleration `{ key: node.cloudprovider.kubernetes.io/uninitialized, operator:
           Exists }`
       - when: { selectsNoNode: true }
-        message: the nodeSelector of {ccm} fits no Node
-        remedy: make it match what `kubectl get nodes --show-labels` prints, values included
+        message: no Node has the label {label} as {ccm} requires it
+        remedy: make its nodeSelector and affinity match what `kubectl get nodes --show-labels` prints, values included
       - when: { wantsRoleValue: true }
-        message: the nodeSelector of {ccm} wants a value in {label}, which kubeadm leaves empty
-        remedy: 'write `{label}: ""` in the nodeSelector'
+        message: "{ccm} wants a value in the label {label}, which the control plane leaves empty"
+        remedy: 'select `{label}: ""`'
+      - when: { wantsOtherRoleValue: true }
+        message: "{ccm} wants another value in the label {label} than the control plane's, which is `{value}`"
+        remedy: 'select `{label}: "{value}"`'
+      - when: { wantsAbsentRole: true }
+        message: "{ccm} requires the label {label}, which the control plane does not get at {server}"
+        remedy: select the role label that it does get; from Kubernetes 1.20 that is node-role.kubernetes.io/control-plane
       - when: { keptOffByClusterApi: true }
         message: >-
           {ccm} can run only on workers, and does not tolerate node.cluster.x-k8s.io/uninitialized,
           which Cluster API lifts only once this CCM has given them a providerID
         remedy: "give it the toleration `{ key: node.cluster.x-k8s.io/uninitialized, operator: Exists }`"
+      - when: { lacksToleration: true }
+        message: "{ccm} does not tolerate the taint {taint}, which the Nodes that it selects have"
+        remedy: "give it the toleration `{ key: {taint}, operator: Exists }`"
 
   ccm-missing:
     severity: error
@@ -215,7 +227,7 @@ findings:
     about: cluster
     summary: An add-on holds the CCM that a cluster lacks, but selects no Cluster
     cases:
-      - when: { kubeletExternal: true, ccmSeen: false, ownCcm: false, addonIdle: true }
+      - when: { kubeletExternal: true, ccmSeen: false, ownCcm: false, ccmElsewhere: false, addonIdle: true }
         message: its kubelets wait for a CCM, and {addon} holds one but selects no Cluster
         remedy: make the Cluster's labels match the add-on's clusterSelector
 
@@ -227,7 +239,7 @@ findings:
       - when: { ccmSeen: false, ownCcm: false, addonsHidden: true }
         message: "its CCM is unknown: some add-ons, or their ConfigMaps, may not be read"
         remedy: allow ClusterResourceSets and HelmChartProxies to be listed, and ConfigMaps to be read
-      - when: { kubeletExternal: true, ccmSeen: false, ownCcm: false, running: false }
+      - when: { kubeletExternal: true, ccmSeen: false, ownCcm: false, ccmElsewhere: false, running: false }
         message: >-
           no CCM of this cluster is in the input, and its Nodes stay unusable until one is installed
         remedy: if something else installs it, nothing; `ccm-check doctor` checks the running cluster
@@ -254,6 +266,14 @@ findings:
     about: ccm
     summary: The CCM is newer than the API server, or two minors older
     cases:
+      - when: { tooOldForServer: true, atTarget: true }
+        message: "{ccm} is built for Kubernetes {builtFor}, and will be more than a minor behind the API server at {server}"
+        remedy: &follows >-
+          let the CCM follow the control plane, a minor at a time, up to its release for {server}. It
+          must never go first
+      - when: { newerThanServer: true, atTarget: true }
+        message: "{ccm} is built for Kubernetes {builtFor}, and must not be newer than the API server, at {server}"
+        remedy: *follows
       - when: { newerThanServer: true }
         message: "{ccm} is built for Kubernetes {builtFor}, and must not be newer than the API server, at {server}"
         remedy: &matching use the {provider} CCM's release for Kubernetes {server}

@@ -32,7 +32,9 @@ distributions:
         unless: { provider: "" }
         flags: "cloud-provider={provider}"
         by: name
-        edit: &name-external set the name to external, and run the provider's external CCM
+        edit: &name-external >-
+          set the name to external, but first install the provider's CSI driver, and then its
+          external CCM
       - { <<: *named, components: [api-server], version: "< 1.33", flags: ["cloud-provider={provider}", cloud-config] }
       - { <<: *named, components: *manager, flags: cloud-config }
       - { <<: *named, components: &kubelet [kubelet], version: "< 1.34", flags: cloud-config }

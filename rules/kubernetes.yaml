@@ -12,7 +12,9 @@ fatal:
     flag: cloud-provider
     is: [openstack]
     from: "1.26"
-    edit: &go-external set cloud-provider to external, and run the provider's external CCM
+    edit: &go-external >-
+      set cloud-provider to external, but first install the provider's CSI driver, and then its
+      external CCM
   - { components: *consumers, flag: cloud-provider, is: [aws], from: "1.27", edit: *go-external }
   - components: *consumers
     flag: cloud-provider

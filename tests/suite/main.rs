@@ -12,6 +12,7 @@ mod findings;
 mod formats;
 mod gates;
 mod installation;
+mod installs;
 mod live;
 mod own_tables;
 mod repositories;

@@ -16,7 +16,18 @@ macro_rules! topics {
     )*};
 }
 
-topics!(answers, ccm, classes, distributions, doctor, files, passed_over, repositories);
+topics!(
+    answers,
+    ccm,
+    classes,
+    distributions,
+    doctor,
+    files,
+    installed,
+    misread,
+    passed_over,
+    repositories
+);
 
 #[test]
 #[ignore = "needs helm and kubectl on the PATH"]

@@ -1,77 +1,41 @@
-//! The CCMs, managed control planes and in-tree volumes that are known, from `rules/ccm.yaml`.
+//! What is known of CCMs and of the clusters that they run in, from `rules/ccm.yaml`.
 
 use std::sync::Arc;
 
-use once_cell::sync::Lazy;
+use aho_corasick::AhoCorasick;
+use once_cell::sync::{Lazy, OnceCell};
 
+use super::entry::Entry;
 use super::image::Image;
-use crate::name::named;
-use crate::rules::expect_platform;
+use super::installer::Installer;
+use super::scheduling::ControlPlaneNodes;
+use crate::audit::object::finder;
+use crate::rules::{expect_platform, is_extension};
 use crate::tree::{self, Field};
-use crate::{Constraint, Fault, Faults, Minor, Version};
+use crate::{Fault, Faults, Minor};
 
-/// The CCMs' images and charts, and the CSI drivers that took over in-tree volumes.
-#[derive(Debug)]
+const TEXT: &str = include_str!("../../../rules/ccm.yaml");
+
+/// What the names of most CCMs' images and programs end in.
+pub(super) const COMMON_NAME: &str = "cloud-controller-manager";
+
+/// The CCMs' images and charts, what installs them, and the CSI drivers that took over in-tree volumes.
+#[derive(Debug, Default)]
 pub struct Catalog {
     pub(super) ccms: Vec<Arc<Entry>>,
+    pub(super) installers: Vec<Installer>,
+    pub(super) control_plane_nodes: Vec<ControlPlaneNodes>,
     stub_images: Vec<String>,
     stub_schemes: Vec<String>,
+    /// The kinds of infrastructure whose provider initializes Nodes itself.
+    need_no_ccm: Vec<String>,
     pub(crate) managed: Vec<Managed>,
     pub(crate) volumes: Vec<InTreeVolume>,
+    names: OnceCell<AhoCorasick>,
 }
 
-/// One provider's CCM.
-#[derive(Debug, Default)]
-pub(super) struct Entry {
-    pub provider: String,
-    /// Its name for `--cloud-provider`, where that is not the provider's.
-    pub flag: Option<String>,
-    pub images: Vec<String>,
-    pub not_with_command: Option<String>,
-    pub tags: Option<Tags>,
-    pub chart: Option<Chart>,
-    pub broken: Option<Broken>,
-    pub leaves_taint_to_another: bool,
-}
-
-named! {
-    /// Where a tag has the Kubernetes minor `N`.
-    enum Scheme as "scheme" {
-        #[strum(serialize = "1.N")]
-        Same,
-        #[strum(serialize = "0.N")]
-        UnderZero,
-        #[strum(serialize = "N")]
-        Major,
-    }
-}
-
-/// How a CCM's tags track Kubernetes.
-#[derive(Debug)]
-pub(super) struct Tags {
-    scheme: Scheme,
-    from: Option<Minor>,
-    earlier: Vec<(Minor, Minor)>,
-    pub may_be_older: bool,
-}
-
-#[derive(Debug)]
-pub(super) struct Chart {
-    pub name: String,
-    versions: Vec<(Version, String)>,
-    /// The chart's versions whose minor is that of their CCM.
-    shares_minor: Option<Constraint>,
-}
-
-#[derive(Debug)]
-pub(super) struct Broken {
-    pub versions: Constraint,
-    pub tags: Vec<String>,
-    pub cause: String,
-    pub fix: String,
-}
-
-#[derive(Debug)]
+/// A control plane that a cloud runs, and how a Node shows it.
+#[derive(Clone, Debug)]
 pub(crate) struct Managed {
     pub name: String,
     pub provider: String,
@@ -79,7 +43,7 @@ pub(crate) struct Managed {
     pub(super) version: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct InTreeVolume {
     pub source: String,
     pub provisioner: String,
@@ -89,26 +53,31 @@ pub(crate) struct InTreeVolume {
 
 impl Catalog {
     /// The text of the built-in catalog.
-    pub const BUILT_IN: &str = include_str!("../../../rules/ccm.yaml");
+    pub const BUILT_IN: &str = TEXT;
     pub(crate) const PLATFORM: &str = "ccm";
 
     /// The built-in catalog.
     pub fn built_in() -> Arc<Self> {
-        static CATALOG: Lazy<Arc<Catalog>> =
-            Lazy::new(|| tree::built_in(Catalog::BUILT_IN, Catalog::read).into());
+        static CATALOG: Lazy<Arc<Catalog>> = Lazy::new(|| {
+            tree::built_in(TEXT, |root| Catalog::read(root, &Catalog::default())).into()
+        });
         Arc::clone(&CATALOG)
     }
 
-    /// Whether a text could install a CCM.
-    pub(crate) fn may_be_installed_by(&self, text: &[u8]) -> bool {
-        self.is_named_in(text)
+    /// Whether a text has the name of any CCM's image, chart, program or repository.
+    pub(crate) fn is_named_in(&self, text: &[u8]) -> bool {
+        let names = || {
+            self.ccms
+                .iter()
+                .flat_map(|entry| entry.names())
+                .filter(|name| !name.contains(COMMON_NAME))
+        };
+        let build = || finder(&AhoCorasick::builder(), names().chain([COMMON_NAME]));
+        self.names.get_or_init(build).is_match(text)
     }
 
-    pub(crate) fn is_named_in(&self, text: &[u8]) -> bool {
-        let text = String::from_utf8_lossy(text);
-        let charts = self.ccms.iter().filter_map(|entry| Some(&entry.chart.as_ref()?.name));
-        let mut names = self.ccms.iter().flat_map(|entry| &entry.images).chain(charts);
-        text.contains("cloud-controller-manager") || names.any(|name| text.contains(name))
+    pub(super) fn entry_of(&self, image: &Image) -> Option<&Arc<Entry>> {
+        self.ccms.iter().find(|entry| entry.images.iter().any(|known| image.is(known)))
     }
 
     pub(crate) fn is_stub_image(&self, image: &Image) -> bool {
@@ -119,6 +88,10 @@ impl Catalog {
         self.stub_schemes.iter().any(|stub| stub == scheme)
     }
 
+    pub(crate) fn needs_no_ccm(&self, infrastructure: &str) -> bool {
+        self.need_no_ccm.iter().any(|kind| kind == infrastructure.trim_end_matches("Template"))
+    }
+
     /// Our name for what `--cloud-provider` calls this.
     pub(crate) fn provider_called(&self, flag: &str) -> Option<&str> {
         let is_called =
@@ -126,116 +99,104 @@ impl Catalog {
         Some(&self.ccms.iter().find(is_called)?.provider)
     }
 
-    pub(crate) fn read(root: Field) -> Result<Self, Faults> {
+    pub(crate) fn read(root: Field, built_in: &Self) -> Result<Self, Faults> {
         expect_platform(root, Self::PLATFORM)?;
-        root.only(&["format", "platform", "ccms", "stubs", "managed", "volumes"])?;
-        let managed = |row: Field| {
-            row.only(&["name", "provider", "label", "version"])?;
-            let [name, provider, label] = required(row, ["name", "provider", "label"])?;
-            Ok::<_, Faults>(Managed { name, provider, label, version: row.parse_at("version")? })
-        };
-        let volume = |row: Field| {
-            row.only(&["source", "provisioner", "driver", "from"])?;
-            let [source, provisioner, driver] = required(row, ["source", "provisioner", "driver"])?;
-            Ok::<_, Faults>(InTreeVolume {
-                source,
-                provisioner,
-                driver,
-                from: row.require("from")?.parse()?,
-            })
-        };
-        Ok(Self {
-            ccms: root.each_at("ccms", |row| Entry::read(row).map(Arc::new))?,
-            stub_images: root.texts_at("stubs.images")?,
-            stub_schemes: root.texts_at("stubs.providerIDs")?,
-            managed: root.each_at("managed", managed)?,
-            volumes: root.each_at("volumes", volume)?,
-        })
-    }
-}
-
-fn required<const N: usize>(row: Field, keys: [&str; N]) -> Result<[String; N], Fault> {
-    let texts = keys.map(|key| row.require(key)?.parse::<String>());
-    texts.iter().try_for_each(|text| text.as_ref().map(drop).map_err(Fault::clone))?;
-    Ok(texts.map(Result::unwrap_or_default))
-}
-
-impl Entry {
-    fn read(row: Field) -> Result<Self, Faults> {
-        row.only(&[
-            "provider",
-            "flag",
-            "images",
-            "notWithCommand",
-            "tags",
-            "chart",
-            "broken",
-            "liftsTaint",
+        root.only(&[
+            "format",
+            "platform",
+            "extends",
+            "ccms",
+            "installers",
+            "controlPlaneNodes",
+            "needNoCcm",
+            "stubs",
+            "managed",
+            "volumes",
         ])?;
-        let tags = |tags: Field| {
-            tags.only(&["scheme", "from", "earlier", "mayBeOlder"])?;
-            Ok::<_, Faults>(Tags {
-                scheme: tags.require("scheme")?.parse()?,
-                from: tags.parse_at("from")?,
-                earlier: tags.pairs_at("earlier", "version")?,
-                may_be_older: tags.flag_at("mayBeOlder")? == Some(true),
-            })
-        };
-        let chart = |chart: Field| {
-            chart.only(&["name", "versions", "sharesMinor"])?;
-            let (name, versions) =
-                (chart.require("name")?.parse()?, chart.pairs_at("versions", "version")?);
-            Ok::<_, Faults>(Chart { name, versions, shares_minor: chart.parse_at("sharesMinor")? })
-        };
-        let broken = |broken: Field| {
-            broken.only(&["versions", "tags", "cause", "fix"])?;
-            let [cause, fix] = required(broken, ["cause", "fix"])?;
-            let (versions, tags) = (broken.require("versions")?.parse()?, broken.texts_at("tags")?);
-            Ok::<_, Faults>(Broken { versions, tags, cause, fix })
-        };
+        let file = CatalogFile { root, extends: is_extension(root)? };
+        let word = |word: Field| word.parse::<String>();
         Ok(Self {
-            provider: row.require("provider")?.parse()?,
-            flag: row.parse_at("flag")?,
-            images: row.texts_at("images")?,
-            not_with_command: row.parse_at("notWithCommand")?,
-            tags: row.get("tags")?.map(tags).transpose()?,
-            chart: row.get("chart")?.map(chart).transpose()?,
-            broken: row.get("broken")?.map(broken).transpose()?,
-            leaves_taint_to_another: row.flag_at("liftsTaint")? == Some(false),
+            ccms: file.rows("ccms", &built_in.ccms, |row| Entry::read(row).map(Arc::new))?,
+            stub_images: file.rows("stubs.images", &built_in.stub_images, word)?,
+            stub_schemes: file.rows("stubs.providerIDs", &built_in.stub_schemes, word)?,
+            managed: file.rows("managed", &built_in.managed, Managed::read)?,
+            volumes: file.rows("volumes", &built_in.volumes, InTreeVolume::read)?,
+            installers: file.rows_or_built_in(
+                "installers",
+                &built_in.installers,
+                Installer::read,
+            )?,
+            control_plane_nodes: file.rows_or_built_in(
+                "controlPlaneNodes",
+                &built_in.control_plane_nodes,
+                ControlPlaneNodes::read,
+            )?,
+            need_no_ccm: file.rows_or_built_in("needNoCcm", &built_in.need_no_ccm, word)?,
+            names: OnceCell::new(),
         })
     }
 }
 
-impl Tags {
-    /// The Kubernetes minor that a release is built for.
-    pub fn kubernetes(&self, tag: Minor) -> Option<Minor> {
-        if self.from.is_some_and(|from| tag < from) {
-            return self
-                .earlier
-                .iter()
-                .find(|(earlier, _)| *earlier == tag)
-                .map(|(_, minor)| *minor);
+/// A catalog as it is written: in full, or as rows that go before the built-in ones.
+struct CatalogFile<'a> {
+    root: Field<'a>,
+    extends: bool,
+}
+
+impl<'a> CatalogFile<'a> {
+    fn rows<T: Clone, E: Into<Faults>>(
+        &self,
+        key: &str,
+        built_in: &[T],
+        read: impl FnMut(Field<'a>) -> Result<T, E>,
+    ) -> Result<Vec<T>, Faults> {
+        let mut rows: Vec<_> = self.root.each_at(key, read)?;
+        if self.extends {
+            rows.extend_from_slice(built_in);
         }
-        match (self.scheme, tag.numbers()) {
-            (Scheme::Same, (1, minor))
-            | (Scheme::UnderZero, (0, minor))
-            | (Scheme::Major, (minor, _)) => Some(Minor::kubernetes(minor)),
-            _ => None,
-        }
+        Ok(rows)
+    }
+
+    /// For a section that even a full catalog may leave out.
+    fn rows_or_built_in<T: Clone, E: Into<Faults>>(
+        &self,
+        key: &str,
+        built_in: &[T],
+        read: impl FnMut(Field<'a>) -> Result<T, E>,
+    ) -> Result<Vec<T>, Faults> {
+        if self.root.has(key)? { self.rows(key, built_in, read) } else { Ok(built_in.to_vec()) }
     }
 }
 
-impl Chart {
-    /// The version of the CCM that this version of the chart installs by default.
-    pub fn ccm_version(&self, own: &Version) -> Option<String> {
-        if self.shares_minor.as_ref().is_some_and(|range| range.matches(own)) {
-            let (major, minor) = own.minor().numbers();
-            return Some(if major == 1 {
-                own.to_string()
-            } else {
-                Minor::kubernetes(minor).to_string()
-            });
-        }
-        self.versions.iter().find(|(chart, _)| chart == own).map(|(_, ccm)| ccm.clone())
+pub(super) fn required(row: Field, key: &str) -> Result<String, Fault> {
+    row.require(key)?.parse()
+}
+
+/// The word, or the list of words, at a key.
+pub(super) fn words_at(row: Field, key: &str) -> Result<Vec<String>, Faults> {
+    row.get(key)?.map_or(Ok(Vec::new()), Field::words)
+}
+
+impl Managed {
+    fn read(row: Field) -> Result<Self, Faults> {
+        row.only(&["name", "provider", "label", "version"])?;
+        Ok(Self {
+            name: required(row, "name")?,
+            provider: required(row, "provider")?,
+            label: required(row, "label")?,
+            version: row.parse_at("version")?,
+        })
+    }
+}
+
+impl InTreeVolume {
+    fn read(row: Field) -> Result<Self, Faults> {
+        row.only(&["source", "provisioner", "driver", "from"])?;
+        Ok(Self {
+            source: required(row, "source")?,
+            provisioner: required(row, "provisioner")?,
+            driver: required(row, "driver")?,
+            from: row.require("from")?.parse()?,
+        })
     }
 }

@@ -4,7 +4,7 @@ use crate::Version;
 
 /// An image's path and tag. A variable in either is a `$`.
 pub(crate) struct Image {
-    path: String,
+    pub path: String,
     pub tag: String,
 }
 
@@ -28,8 +28,9 @@ impl Image {
         self.path.strip_suffix(segments).is_some_and(|host| host.is_empty() || host.ends_with('/'))
     }
 
-    pub fn ends_with(&self, text: &str) -> bool {
-        self.path.ends_with(text)
+    /// Its tag without a `v`, if that is a version.
+    pub fn written_version(&self) -> Option<String> {
+        self.version().map(|_| self.tag.trim_start_matches('v').into())
     }
 
     /// A tag has no `+`, so builds write `_` or `-` in its place.

@@ -1,120 +1,95 @@
 //! The facts that findings about a CCM draw on.
 
-use super::catalog::Broken;
-use super::image::Image;
-use super::node::{CONTROL_PLANE_ROLES, Machine, UNINITIALIZED};
-use super::workload::{Pod, Workload};
+use super::install::Install;
+use super::node::CONTROL_PLANE_ROLES;
+use super::scheduling::{Host, Obstacle, Taint};
 use crate::audit::flags::{Component, EXTERNAL, Program};
+use crate::audit::object::Label;
 use crate::rules::topic;
-use crate::tree::Node;
-use crate::tree::has_variable;
 use crate::{Minor, Version};
-
-/// Cluster API's own taint, which it lifts only once a Node has a providerID.
-const UNINITIALIZED_BY_CLUSTER_API: &str = "node.cluster.x-k8s.io/uninitialized";
 
 /// The cluster that a CCM runs in.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Surroundings<'a> {
     pub components: &'a [Component],
-    /// The Nodes, if the cluster runs.
-    pub nodes: Option<&'a [&'a Machine]>,
-    /// The API server's, at the version that is judged.
+    /// Its Nodes, or one of each sort that it will have. The control plane's come first.
+    pub hosts: &'a [&'a Host],
+    pub is_running: bool,
+    /// The API server's.
     pub minor: Option<Minor>,
+    /// That minor is one which the cluster is yet to reach.
+    pub is_at_target: bool,
     /// The API server may be newer than that.
     pub is_lower_bound: bool,
     pub is_stub_on: bool,
-    /// kubeadm sets up the control plane's Nodes.
-    pub has_kubeadm_control_plane: bool,
-    /// The control plane has no kubelet, and Cluster API joins every worker with kubeadm.
-    pub has_only_kubeadm_workers: bool,
 }
 
 pub(crate) struct CcmTopic<'a> {
-    pub workload: &'a Workload,
-    pub cluster: Surroundings<'a>,
+    install: &'a Install,
+    cluster: Surroundings<'a>,
+    obstacle: Option<Obstacle<'a>>,
 }
 
-topic!(CcmTopic<'_> as "ccm", sees_gates: false, |it| {
-    keptOffByTaint: Flag => it.unplaced().is_some_and(|pod| it.is_kept_off_by_taint(pod)),
-    keptOffByClusterApi: Flag => it.unplaced().is_some_and(|pod| it.is_kept_off_by_cluster_api(pod)),
-    selectsNoNode: Flag => it.unplaced().is_some_and(|pod| it.selects_no_node(pod)),
-    wantsRoleValue: Flag => it.wanted_role().is_some(),
-    stubOn: Flag => it.cluster.is_stub_on,
-    besideInTree: Flag => it.is_beside_in_tree(),
-    newerThanServer: Flag => !it.cluster.is_lower_bound && it.skew().is_some_and(|skew| skew > 0),
-    tooOldForServer: Flag => it.skew().is_some_and(|skew| skew < -1) && !it.may_be_older(),
-    releaseBroken: Flag => it.breakage().is_some(),
-    defaultClusterName: Flag => it.workload.pod.as_ref().and_then(|pod| pod.has_default_name),
+topic!(CcmTopic<'_> as "ccm", sees_gates: false, |ccm| {
+    keptOffByTaint: Flag => ccm.taint() == Some(Taint::UNINITIALIZED),
+    keptOffByClusterApi: Flag => ccm.taint() == Some(Taint::BY_CLUSTER_API),
+    lacksToleration: Flag => ccm.taint().is_some(),
+    selectsNoNode: Flag => ccm.cluster.is_running && ccm.label().is_some(),
+    wantsRoleValue: Flag => ccm.role().is_some_and(|role| *role == Label::of_text("")),
+    wantsAbsentRole: Flag => ccm.role() == Some(&Label::Absent),
+    wantsOtherRoleValue: Flag => ccm.role_value().is_some_and(|value| !value.is_empty()),
+    stubOn: Flag => ccm.cluster.is_stub_on,
+    besideInTree: Flag => ccm.is_beside_in_tree(),
+    atTarget: Flag => ccm.cluster.is_at_target,
+    newerThanServer: Flag => !ccm.cluster.is_lower_bound && ccm.skew().is_some_and(|skew| skew > 0),
+    tooOldForServer: Flag => ccm.skew().is_some_and(|skew| skew < -1) && !ccm.may_be_older(),
+    releaseBroken: Flag => ccm.install.breakage.is_some(),
+    valuesHidden: Flag => ccm.install.has_hidden_values,
+    defaultClusterName: Flag => ccm.install.pod.as_ref().and_then(|pod| pod.has_default_name),
 } placeholders {
-    ccm => it.workload.name,
-    provider => it.workload.ccm.provider,
-    version => it.workload.ccm.version.as_ref()?,
-    builtFor => it.built_for()?,
-    server => it.cluster.minor?,
-    label => it.wanted_role()?,
-    cause => it.breakage()?.cause,
-    fix => it.breakage()?.fix,
+    ccm => ccm.install,
+    provider => ccm.install.ccm.provider,
+    version => ccm.install.ccm.version.as_ref()?,
+    builtFor => ccm.built_for()?,
+    server => ccm.cluster.minor?,
+    label => ccm.label()?,
+    value => ccm.role_value()?,
+    taint => ccm.taint()?,
+    cause => ccm.install.breakage.as_ref()?.cause,
+    fix => ccm.install.breakage.as_ref()?.fix,
 });
 
-impl CcmTopic<'_> {
-    fn unplaced(&self) -> Option<&Pod> {
-        self.workload.pod.as_ref().filter(|pod| !pod.is_placed)
+impl<'a> CcmTopic<'a> {
+    pub fn new(install: &'a Install, cluster: Surroundings<'a>) -> Self {
+        let placement = install.pod.as_ref().and_then(|pod| pod.placement.as_ref());
+        let obstacle = placement
+            .and_then(|placement| placement.obstacle(cluster.hosts, install.initializes_nodes()));
+        Self { install, cluster, obstacle }
     }
 
-    fn kubelets(&self) -> impl Iterator<Item = &Component> {
-        self.cluster.components.iter().filter(|component| component.program == Program::Kubelet)
+    fn taint(&self) -> Option<&str> {
+        let Obstacle::Taint(key) = self.obstacle? else { return None };
+        Some(key)
     }
 
-    /// Whether the Nodes wait for this very CCM.
-    fn is_awaited(&self) -> bool {
-        let is_all_tainted = match self.cluster.nodes {
-            Some(nodes) => !nodes.is_empty() && nodes.iter().all(|node| node.is_uninitialized),
-            None => {
-                let mut kubelets = self.kubelets().peekable();
-                kubelets.peek().is_some()
-                    && kubelets.all(|it| it.is_external() == Some(true))
-                    && !self.cluster.is_stub_on
-            }
-        };
-        is_all_tainted
-            && !self.workload.entry.as_ref().is_some_and(|entry| entry.leaves_taint_to_another)
+    fn label(&self) -> Option<&str> {
+        let Obstacle::Label(key, _) = self.obstacle? else { return None };
+        Some(key)
     }
 
-    fn is_kept_off_by_taint(&self, pod: &Pod) -> bool {
-        self.is_awaited() && !tolerates(&pod.tolerations, UNINITIALIZED, "true")
+    /// What a manifest's control plane has in the role label that the CCM selects by in vain.
+    fn role(&self) -> Option<&Label> {
+        let Obstacle::Label(key, label) = self.obstacle? else { return None };
+        (!self.cluster.is_running && CONTROL_PLANE_ROLES.contains(&key)).then_some(label)
     }
 
-    fn is_kept_off_by_cluster_api(&self, pod: &Pod) -> bool {
-        self.cluster.has_only_kubeadm_workers
-            && self.is_awaited()
-            && !self.kubelets().any(Component::may_set_provider_id)
-            && !tolerates(&pod.tolerations, UNINITIALIZED_BY_CLUSTER_API, "")
-    }
-
-    fn selects_no_node(&self, pod: &Pod) -> bool {
-        let fits = |node: &&Machine| {
-            let mut wanted = pod.node_selector.entries().iter();
-            wanted.all(|(key, value)| node.labels.child(key).map(Node::word) == Some(value.word()))
-        };
-        self.cluster.nodes.is_some_and(|nodes| !nodes.is_empty() && !nodes.iter().any(fits))
-    }
-
-    /// A role label in which it wants a value, where kubeadm leaves it empty.
-    fn wanted_role(&self) -> Option<&'static str> {
-        let selector =
-            &self.unplaced().filter(|_| self.cluster.has_kubeadm_control_plane)?.node_selector;
-        let has_value = |label: &&str| {
-            selector
-                .child(label)
-                .and_then(Node::word)
-                .is_some_and(|it| !it.is_empty() && !has_variable(&it))
-        };
-        CONTROL_PLANE_ROLES.into_iter().find(has_value)
+    fn role_value(&self) -> Option<&str> {
+        let Label::Is(value) = self.role()? else { return None };
+        Some(value)
     }
 
     fn is_beside_in_tree(&self) -> bool {
-        let migrates = self.workload.pod.as_ref().is_none_or(|pod| pod.migrates_leadership);
+        let migrates = self.install.pod.as_ref().is_none_or(|pod| pod.migrates_leadership);
         self.cluster.components.iter().any(|manager| {
             manager.program == Program::ControllerManager
                 && manager.cloud_provider().is_some_and(|name| !["", EXTERNAL].contains(&name))
@@ -122,41 +97,22 @@ impl CcmTopic<'_> {
         })
     }
 
-    fn version(&self) -> Option<Version> {
-        self.workload.ccm.version.as_ref()?.replacen('_', "+", 1).parse().ok()
-    }
-
     fn built_for(&self) -> Option<Minor> {
-        self.workload.entry.as_ref()?.tags.as_ref()?.kubernetes(self.version()?.minor())
+        let version: Version =
+            self.install.ccm.version.as_ref()?.replacen('_', "+", 1).parse().ok()?;
+        self.install.entry.as_ref()?.tags.as_ref()?.kubernetes(version.minor())
     }
 
     fn may_be_older(&self) -> bool {
-        self.workload.entry.iter().flat_map(|entry| &entry.tags).any(|tags| tags.may_be_older)
+        self.install
+            .entry
+            .as_ref()
+            .and_then(|entry| entry.tags.as_ref())
+            .is_some_and(|tags| tags.may_be_older)
     }
 
     /// By how many minors it is ahead of the API server.
     fn skew(&self) -> Option<i128> {
-        let [own, server] =
-            [self.built_for()?, self.cluster.minor?].map(|minor| i128::from(minor.numbers().1));
-        Some(own - server)
+        Some(i128::from(self.built_for()?.number()) - i128::from(self.cluster.minor?.number()))
     }
-
-    fn breakage(&self) -> Option<&Broken> {
-        let (broken, image) =
-            (self.workload.entry.as_ref()?.broken.as_ref()?, self.workload.ccm.image.as_ref()?);
-        let is_hit = broken.tags.contains(&Image::new(image).tag)
-            || self.version().is_some_and(|version| broken.versions.matches(&version.as_release()));
-        is_hit.then_some(broken)
-    }
-}
-
-/// As the scheduler has it, for a `NoSchedule` taint. A variable may tolerate anything.
-fn tolerates(tolerations: &Node, key: &str, value: &str) -> bool {
-    let fits = |toleration: &Node| {
-        let word = |name| toleration.at(name).word().unwrap_or_default();
-        ["", "NoSchedule"].contains(&&*word("effect"))
-            && ["", key].contains(&&*word("key"))
-            && (word("operator") == "Exists" || word("value") == value)
-    };
-    tolerations.mentions(&has_variable) || tolerations.items().iter().any(fits)
 }

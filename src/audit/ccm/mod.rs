@@ -1,19 +1,30 @@
-//! From workloads and Nodes to facts about the CCM. One piece of code judges it, wherever it is.
+//! Finds CCMs, and gathers the facts that findings about them draw on. One piece of code judges a
+//! CCM, wherever it is installed.
 
 mod catalog;
+mod chart;
+mod container;
+mod entry;
 mod image;
+mod install;
+mod installer;
+mod judge;
 mod node;
+mod overlay;
+mod scheduling;
+mod symptoms;
+mod text;
 mod workload;
 
-mod judge;
-
 pub use catalog::Catalog;
-pub use workload::Ccm;
+pub use install::Ccm;
 
 pub(crate) use catalog::Managed;
+pub(crate) use container::{command_line, pod_spec};
 pub(crate) use image::Image;
+pub(crate) use install::Install;
 pub(crate) use judge::{CcmTopic, Surroundings};
 pub(crate) use node::{CONTROL_PLANE_ROLES, Machine};
-pub(crate) use workload::{Workload, command_line, pod_spec};
-mod symptoms;
+pub(crate) use overlay::apply_overlays;
+pub(crate) use scheduling::{Host, Taint};
 pub(crate) use symptoms::{NodesTopic, RunningCcm, VolumesTopic, some_of};

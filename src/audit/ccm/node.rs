@@ -3,11 +3,11 @@
 use compact_str::CompactString;
 
 use super::catalog::Catalog;
+use super::scheduling::{Host, Taint};
 use crate::Version;
+use crate::audit::object::{Label, Labels};
 use crate::tree::Node;
 
-/// The taint that a kubelet with `--cloud-provider=external` registers with, and that a CCM lifts.
-pub(super) const UNINITIALIZED: &str = "node.cloudprovider.kubernetes.io/uninitialized";
 pub(crate) const CONTROL_PLANE_ROLES: [&str; 2] =
     ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 
@@ -15,7 +15,7 @@ pub(crate) const CONTROL_PLANE_ROLES: [&str; 2] =
 #[derive(Debug)]
 pub(crate) struct Machine {
     pub name: CompactString,
-    pub labels: Node,
+    pub host: Host,
     pub is_uninitialized: bool,
     /// Its kubelet has stopped reporting, so it may no longer exist.
     pub is_unreachable: bool,
@@ -32,9 +32,15 @@ impl Machine {
     pub const PATHS: &[&str] = &[
         "spec.providerID",
         "spec.taints.key",
+        "spec.taints.value",
+        "spec.taints.effect",
         "status.addresses.type",
         "status.nodeInfo.kubeletVersion",
     ];
+
+    pub fn is_of_control_plane(&self) -> bool {
+        CONTROL_PLANE_ROLES.iter().any(|role| *self.host.labels.get(role) != Label::Absent)
+    }
 
     pub fn read(node: &Node, catalog: &Catalog) -> Self {
         let (labels, version) =
@@ -46,8 +52,8 @@ impl Machine {
         let id = node.text_at("spec.providerID");
         Self {
             name: node.text_at("metadata.name").into(),
-            labels: labels.clone(),
-            is_uninitialized: has("spec.taints", "key", UNINITIALIZED),
+            host: host(node),
+            is_uninitialized: has("spec.taints", "key", Taint::UNINITIALIZED),
             is_unreachable: node.at("status.conditions").items().iter().any(is_unknown),
             has_internal_ip: has("status.addresses", "type", "InternalIP"),
             id_scheme: (!id.is_empty()).then(|| id.split_once("://").unwrap_or_default().0.into()),
@@ -57,5 +63,25 @@ impl Machine {
                     || labels.entries().iter().any(|(key, _)| key.starts_with(&managed.label))
             }),
         }
+    }
+}
+
+fn host(node: &Node) -> Host {
+    let add = |labels: Labels, (key, value): &(CompactString, Node)| {
+        labels.with(key, Label::of_text(&value.word().unwrap_or_default()))
+    };
+    // Kubernetes' own taints come and go with a Node's health.
+    let is_lasting = |taint: &&Node| {
+        ["NoSchedule", ""].contains(&taint.text_at("effect"))
+            && !taint.text_at("key").starts_with("node.kubernetes.io/")
+    };
+    let taints = node.at("spec.taints").items().iter().filter(is_lasting);
+    Host {
+        labels: node.at("metadata.labels").entries().iter().fold(Labels::default(), add),
+        taints: taints
+            .map(|taint| {
+                Taint::new(taint.text_at("key"), &taint.at("value").word().unwrap_or_default())
+            })
+            .collect(),
     }
 }

@@ -1,8 +1,8 @@
 //! The facts that findings about a running cluster draw on.
 
 use super::catalog::InTreeVolume;
+use super::install::Install;
 use super::node::Machine;
-use super::workload::Workload;
 use crate::Minor;
 use crate::rules::topic;
 
@@ -36,7 +36,7 @@ topic!(NodesTopic<'_> as "nodes", sees_gates: false, |it| {
 } placeholders {
     stuck => some_of("Node", it.stuck.iter().map(|node| node.name.as_str())),
     misidentified => some_of("Node", it.misidentified.iter().map(|node| node.name.as_str())),
-    ccm => it.down.or(it.ccms.first().copied())?.workload.name,
+    ccm => it.down.or(it.ccms.first().copied())?.workload,
     waiting => format!(" ({})", it.ccms.iter().find_map(|ccm| ccm.waits_for.as_ref())?),
 });
 
@@ -75,7 +75,7 @@ pub(crate) fn some_of<'a>(noun: &str, names: impl ExactSizeIterator<Item = &'a s
 
 #[derive(Debug)]
 pub(crate) struct RunningCcm {
-    pub workload: Workload,
+    pub workload: Install,
     /// `None` if it has no status.
     pub is_ready: Option<bool>,
     /// Why a container of it waits, such as `CrashLoopBackOff`.
@@ -83,7 +83,7 @@ pub(crate) struct RunningCcm {
 }
 
 impl RunningCcm {
-    pub fn new(workload: Workload, status: &crate::tree::Node) -> Self {
+    pub fn new(workload: Install, status: &crate::tree::Node) -> Self {
         let containers = status.at("containerStatuses").items();
         let is_ready = ["readyReplicas", "numberReady"]
             .iter()

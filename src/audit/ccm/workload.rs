@@ -1,233 +1,138 @@
-//! A CCM, as a workload or a chart shows it.
+//! The CCM in a Pod, or in a controller of pods.
 
 use std::sync::Arc;
 
-use super::catalog::{Catalog, Entry};
+use super::catalog::{COMMON_NAME, Catalog};
+use super::container::{command_line, pod_spec, programs};
+use super::entry::Entry;
 use super::image::Image;
+use super::install::{Ccm, Install};
+use super::scheduling::Placement;
 use crate::audit::flags::{EXTERNAL, options};
-use crate::audit::object::Location;
+use crate::audit::object::{Object, View};
 use crate::tree::has_variable;
-use crate::tree::objects::{self, Found, PIECE_SIZE};
-use crate::tree::{Node, Shape, Value};
 
-/// Which CCM a cluster has.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-#[non_exhaustive]
-pub struct Ccm {
-    /// Our name for its provider, such as `hetzner` or `gcp`.
-    pub provider: String,
-    /// Its version without a `v`, unless its tag is `latest`, a digest or a variable.
-    pub version: Option<String>,
-    /// Its image, unless it comes from a chart.
-    pub image: Option<String>,
-    /// Where it was found.
-    pub location: Location,
-}
+const CONTROLLERS: [&str; 4] = ["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"];
 
-/// A cloud CCM, with all that is known of how it runs.
-#[derive(Clone, Debug)]
-pub(crate) struct Workload {
-    pub ccm: Ccm,
-    /// Such as "DaemonSet `ccm`".
-    pub name: String,
-    pub(super) entry: Option<Arc<Entry>>,
-    /// `None` for a chart, whose pods are not known.
-    pub(super) pod: Option<Pod>,
-}
+/// The names of the controller that initializes Nodes.
+const NODE_CONTROLLER: [&str; 3] = ["cloud-node", "cloud-node-controller", "node"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Pod {
-    /// No scheduler has a say in where it runs.
-    pub is_placed: bool,
-    pub tolerations: Node,
-    pub node_selector: Node,
+    /// `None` if no scheduler has a say in where it runs, or if that is not known.
+    pub placement: Option<Placement>,
     pub uses_cluster_dns: bool,
     /// `None` if it turns on a variable.
     pub has_default_name: Option<bool>,
     pub migrates_leadership: bool,
-    has_kubeconfig: bool,
+    pub has_kubeconfig: bool,
+    pub runs_node_controller: bool,
 }
 
-/// The spec of a Pod, or of the pods of a Deployment, DaemonSet or StatefulSet.
-pub(crate) fn pod_spec(object: &Node) -> &Node {
-    let template = object.at("spec.template.spec");
-    if template.is_null() { object.at("spec") } else { template }
+/// An API server takes no controller without a selector.
+pub(super) fn is_patch(object: &Object) -> bool {
+    let is_controller =
+        object.view().written_at("kind").is_ok_and(|kind| CONTROLLERS.contains(&kind));
+    is_controller && matches!(object.view().get("spec.selector"), Ok(None))
 }
 
-/// The words of a container's `command` and `args`, with those of a shell's script among them.
-/// `$(NAME)` is taken from a literal `env`, and is otherwise a variable.
-pub(crate) fn command_line(container: &Node) -> Vec<String> {
-    let env = container.at("env").items();
-    let expand = |word: &str| {
-        let mut runs = word.split("$(");
-        let first = runs.next().unwrap_or_default().to_owned();
-        runs.fold(first, |expanded, run| {
-            let (name, rest) = run.split_once(')').unwrap_or((run, ""));
-            let value = env
-                .iter()
-                .rfind(|it| it.text_at("name") == name)
-                .and_then(|it| it.at("value").text());
-            expanded + value.filter(|value| value.len() <= 256).unwrap_or("${ENV}") + rest
-        })
-    };
-    let items = ["command", "args"].into_iter().flat_map(|key| container.at(key).items());
-    let (mut words, mut is_script) = (Vec::new(), false);
-    for item in items.filter_map(Node::word) {
-        if is_script {
-            let script = item.replace(['"', '\'', '\\'], "").replace(';', " ");
-            words.extend(script.split_whitespace().map(|word| expand(word).replace('$', "${")));
-        } else {
-            words.push(expand(&item));
+impl Install {
+    /// A static Pod needs no scheduler.
+    pub fn of_workload(object: &Object, is_static: bool, catalog: &Catalog) -> Option<Self> {
+        if object.kind != "Pod" && !CONTROLLERS.contains(&object.kind.as_str()) {
+            return None;
         }
-        is_script = matches!(&*item, "-c" | "-ec" | "-ce" | "-xc" | "-exc");
-    }
-    words
-}
-
-impl Workload {
-    /// The paths that are read, below a Pod's `spec` and below a template's.
-    pub const PATHS: &[&str] = &[
-        "spec.containers.name",
-        "spec.containers.image",
-        "spec.containers.command",
-        "spec.containers.args",
-        "spec.containers.env.name",
-        "spec.containers.env.value",
-        "spec.tolerations.*",
-        "spec.nodeSelector.*",
-        "spec.nodeName",
-        "spec.hostNetwork",
-        "spec.dnsPolicy",
-        "spec.template.spec.**",
-    ];
-
-    /// The CCM in a Pod or its controller, if there is one. A `static` Pod needs no scheduler.
-    pub fn read(
-        object: &Node,
-        kind: &str,
-        is_static: bool,
-        location: &Location,
-        catalog: &Catalog,
-    ) -> Option<Self> {
-        let spec = pod_spec(object);
-        spec.at("containers").items().iter().find_map(|container| {
-            let written = container.text_at("image");
-            let (image, words) =
-                (Image::new(written), std::cell::LazyCell::new(|| command_line(container)));
-            let option = |wanted| {
-                options(&words)
-                    .filter(|option| option.name == wanted)
-                    .last()
-                    .map(|option| option.value)
-            };
-            let entry =
-                catalog.ccms.iter().find(|entry| entry.images.iter().any(|known| image.is(known)));
-            let provider = match entry {
-                Some(entry)
-                    if entry
-                        .not_with_command
-                        .iter()
-                        .any(|it| words.iter().any(|word| word.contains(it))) =>
-                {
-                    return None;
-                }
-                Some(entry) => &entry.provider,
-                None if image.ends_with("cloud-controller-manager") => {
-                    let flag = option("cloud-provider")
-                        .filter(|it| *it != EXTERNAL && !catalog.is_stub_scheme(it))?;
-                    catalog.provider_called(flag).unwrap_or(flag)
-                }
-                None => return None,
-            };
-            let version =
-                entry.and(image.version()).map(|_| image.tag.trim_start_matches('v').into());
-            let is_hidden =
-                words.iter().any(|word| word.split('=').next().is_some_and(has_variable));
-            let has_default_name = match option("cluster-name") {
-                Some(name) => (!has_variable(name)).then_some(name == "kubernetes"),
-                None => (!is_hidden).then_some(true),
-            };
-            let is_on_host = matches!(spec.at("hostNetwork").value, Value::Flag(true));
-            let pod = Pod {
-                is_placed: is_static || !spec.text_at("nodeName").is_empty(),
-                tolerations: spec.at("tolerations").clone(),
-                node_selector: spec.at("nodeSelector").clone(),
-                uses_cluster_dns: match spec.text_at("dnsPolicy") {
-                    "" | "ClusterFirst" => !is_on_host,
-                    policy => policy == "ClusterFirstWithHostNet",
-                },
-                has_default_name,
-                migrates_leadership: option("enable-leader-migration")
-                    .is_some_and(|on| on != "false"),
-                has_kubeconfig: option("kubeconfig").is_some(),
+        let spec = pod_spec(object)?;
+        spec.items_at("containers").ok()?.into_iter().find_map(|container| {
+            let is_named = container.node().mentions(&|text| catalog.is_named_in(text.as_bytes()));
+            let written = container.written_at("image").ok().filter(|_| is_named)?;
+            let image = Image::new(written);
+            let words = command_line(container);
+            let (provider, entry) = identify(&image, &words, catalog)?;
+            // The tag of a build that is known only by its program may be anything.
+            let released = catalog.entry_of(&image);
+            let ccm = Ccm {
+                provider: provider.into(),
+                version: released.and(image.written_version()),
+                image: Some(written.into()),
+                location: object.location.clone(),
             };
             Some(Self {
-                ccm: Ccm {
-                    provider: provider.into(),
-                    version,
-                    image: Some(written.into()),
-                    location: location.clone(),
-                },
-                name: format!("{kind} `{}`", object.text_at("metadata.name")),
                 entry: entry.cloned(),
-                pod: Some(pod),
+                breakage: entry.and_then(|entry| {
+                    entry.breakage(|broken| released.is_some() && broken.has_image(&image))
+                }),
+                pod: Some(Pod::read(spec, &words, is_static)),
+                ..Self::new(ccm, &object.kind, &object.name)
             })
         })
     }
 
-    /// The CCMs among the manifests in a text. A Pod among `files` on a machine is static.
-    pub fn all_in(text: &str, is_file: bool, location: &Location, catalog: &Catalog) -> Vec<Self> {
-        if !catalog.is_named_in(text.as_bytes()) {
-            return Vec::new();
+    /// The same for a workload that stands by itself in a repository, and so may be a patch.
+    pub fn of_manifest(object: &Object, catalog: &Catalog) -> Option<Self> {
+        let is_static = object.kind == "Pod";
+        let install = Self::of_workload(object, is_static, catalog)?;
+        Some(if is_patch(object) { Self { pod: None, is_patch: true, ..install } } else { install })
+    }
+}
+
+/// The provider of the CCM that a container runs, and its entry if it has one.
+fn identify<'a>(
+    image: &'a Image,
+    words: &'a [String],
+    catalog: &'a Catalog,
+) -> Option<(&'a str, Option<&'a Arc<Entry>>)> {
+    let runs = |entry: &&Arc<Entry>| {
+        programs(words).any(|program| entry.commands.iter().any(|known| known == program))
+    };
+    if let Some(entry) = catalog.entry_of(image).or_else(|| catalog.ccms.iter().find(runs)) {
+        let is_other = |other: &String| words.iter().any(|word| word.contains(other));
+        return (!entry.not_with_command.iter().any(is_other))
+            .then_some((&entry.provider, Some(entry)));
+    }
+    let names = programs(words).chain(image.path.rsplit('/').next());
+    let prefix = names
+        .filter_map(|name| name.strip_suffix(COMMON_NAME))
+        .max_by_key(|prefix| prefix.len())?;
+    let flag =
+        option(words, "cloud-provider").filter(|flag| *flag != EXTERNAL && !has_variable(flag));
+    let name = flag.or(prefix.strip_suffix('-')).unwrap_or("unknown");
+    (!catalog.is_stub_scheme(name)).then(|| (catalog.provider_called(name).unwrap_or(name), None))
+}
+
+fn option<'w>(words: &'w [String], name: &str) -> Option<&'w str> {
+    Some(options(words).filter(|option| option.name == name).last()?.value)
+}
+
+impl Pod {
+    fn read(spec: View, words: &[String], is_static: bool) -> Self {
+        let has_hidden_flags =
+            words.iter().any(|word| word.split('=').next().is_some_and(has_variable));
+        let is_placed = is_static || spec.written_at("nodeName") != Ok("");
+        Self {
+            placement: (!is_placed).then(|| Placement::read(spec)),
+            uses_cluster_dns: match spec.written_at("dnsPolicy") {
+                Ok("" | "ClusterFirst") => spec.flag_at("hostNetwork") == Ok(false),
+                policy => policy == Ok("ClusterFirstWithHostNet"),
+            },
+            has_default_name: match option(words, "cluster-name") {
+                Some(name) => (!has_variable(name)).then_some(name == "kubernetes"),
+                None => (!has_hidden_flags).then_some(true),
+            },
+            migrates_leadership: option(words, "enable-leader-migration")
+                .is_some_and(|on| on != "false"),
+            has_kubeconfig: option(words, "kubeconfig").is_some_and(|path| !path.is_empty()),
+            runs_node_controller: runs_node_controller(words),
         }
-        objects::read(text.as_bytes(), &Shape::All, PIECE_SIZE, |found| {
-            let Found::Object(object) = found else { return None };
-            match object.text_at("kind") {
-                // What RKE2 and K3s install from their folder of manifests.
-                "HelmChart" => {
-                    let (spec, name) = (object.at("spec"), object.text_at("metadata.name"));
-                    let chart = spec.text_at("chart").rsplit('/').next()?;
-                    Self::of_chart(format!("HelmChart `{name}`"), chart, spec, location, catalog)
-                }
-                kind => Self::read(object, kind, is_file && kind == "Pod", location, catalog),
-            }
-        })
     }
+}
 
-    /// The CCM that a chart installs. `spec` has the chart's `version`, and its values.
-    pub fn of_chart(
-        name: String,
-        chart: &str,
-        spec: &Node,
-        location: &Location,
-        catalog: &Catalog,
-    ) -> Option<Self> {
-        let (entry, chart) = catalog.ccms.iter().find_map(|entry| {
-            entry.chart.as_ref().filter(|known| known.name == chart).map(|chart| (entry, chart))
-        })?;
-        let names_image =
-            |text: &str| text.to_ascii_lowercase().contains("image") || text.contains("tag:");
-        let is_default = ["valuesTemplate", "valuesContent", "set"]
-            .iter()
-            .all(|key| !spec.at(key).mentions(&names_image));
-        let version = spec.text_at("version").parse().ok().filter(|_| is_default);
-        let version = version.and_then(|own| chart.ccm_version(&own));
-        let ccm = Ccm {
-            provider: entry.provider.clone(),
-            version,
-            image: None,
-            location: location.clone(),
-        };
-        Some(Self { ccm, name, entry: Some(entry.clone()), pod: None })
-    }
-
-    /// Whether it is given the way to some API server, which may be another cluster's.
-    pub fn has_kubeconfig(&self) -> bool {
-        self.pod.as_ref().is_some_and(|pod| pod.has_kubeconfig)
-    }
-
-    /// Whether it resolves names through the cluster's DNS, which waits for the CCM.
-    pub fn uses_cluster_dns(&self) -> bool {
-        self.pod.as_ref().is_some_and(|pod| pod.uses_cluster_dns)
+/// `--controllers` may be given many times. The first item that names a controller decides.
+fn runs_node_controller(words: &[String]) -> bool {
+    let lists = options(words).filter(|option| option.name == "controllers");
+    let items: Vec<_> = lists.flat_map(|list| list.value.split(',')).collect();
+    match items.iter().find(|item| NODE_CONTROLLER.contains(&item.trim_start_matches('-'))) {
+        Some(item) => !item.starts_with('-'),
+        None => items.is_empty() || items.iter().any(|item| *item == "*" || has_variable(item)),
     }
 }

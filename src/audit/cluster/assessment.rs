@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::kind::Form;
-use super::model::{Cluster, Platform};
+use super::model::Cluster;
 use super::rules::Rules;
 use super::topics::{ClusterTopic, Gate};
-use crate::audit::ccm::{Ccm, CcmTopic, Machine, Surroundings};
+use crate::audit::ccm::{Ccm, CcmTopic, Host, Surroundings};
 use crate::audit::flags::{Component, ComponentTopic, Versions};
 use crate::audit::object::{InputError, Reported, Subject, Unknown};
 use crate::{Decision, Minor, Version};
@@ -25,6 +24,8 @@ pub struct Assessment<'r> {
     pub components: Vec<Component>,
     /// Its cloud CCM, if one is in sight.
     pub ccm: Option<Ccm>,
+    /// All of them, where it has more than one.
+    pub ccms: Vec<Ccm>,
     /// Whether its distribution, or its cloud, runs a CCM of its own.
     pub has_own_ccm: bool,
     /// What to know or do, each with the place to look.
@@ -48,7 +49,7 @@ impl<'r> Assessment<'r> {
 /// What a running cluster shows, beyond what a manifest could.
 #[derive(Clone, Copy)]
 pub(crate) struct Seen<'a> {
-    pub nodes: &'a [&'a Machine],
+    pub hosts: &'a [&'a Host],
     pub is_version_lower_bound: bool,
     pub has_stub: bool,
 }
@@ -77,14 +78,17 @@ impl Rules {
                 evaluator.findings(&facts, &ComponentTopic::of(component)),
             ));
         }
-        findings.extend(self.ccm_findings(&subject, &topic, seen));
+        let ccms: Vec<_> = topic.ccms().map(|install| install.ccm.clone()).collect();
+        if !ccms.is_empty() {
+            findings.extend(self.ccm_findings(&subject, &topic, seen));
+        }
         findings.extend(subject.report(evaluator.findings(&facts, &topic)));
 
-        let ccm = topic.ccms().next().map(|workload| workload.ccm.clone());
         Assessment {
             subject,
             gates: evaluator.decide_all(&facts),
-            ccm,
+            ccm: ccms.first().cloned(),
+            ccms,
             has_own_ccm: topic.judged.has_own_ccm || seen.is_some_and(|seen| seen.has_stub),
             findings,
             errors: errors_of(&topic),
@@ -99,33 +103,34 @@ impl Rules {
         seen: Option<Seen>,
     ) -> Vec<Reported> {
         let ClusterTopic { cluster, judged, target, .. } = topic;
-        let kubeadm = self.kinds.form(Form::KubeadmControlPlane);
-        let groups = || cluster.groups.iter();
-        let surroundings = Surroundings {
-            components: &judged.components,
-            nodes: seen.map(|seen| seen.nodes),
-            minor: Versions { own: cluster.version.as_ref(), target: *target }
-                .judged()
-                .map(Version::minor),
-            is_lower_bound: seen.is_some_and(|seen| seen.is_version_lower_bound)
-                && target.is_none(),
-            is_stub_on: judged.is_stub_on || seen.is_some_and(|seen| seen.has_stub),
-            has_kubeadm_control_plane: groups()
-                .any(|group| group.is_control_plane && group.shares_distribution_with(kubeadm)),
-            has_only_kubeadm_workers: cluster.platform == Platform::ClusterApi
-                && judged.has_hosted_control_plane
-                && groups()
-                    .all(|group| group.is_control_plane || group.shares_distribution_with(kubeadm)),
-        };
+        let own = cluster.version.as_ref();
+        let reached =
+            Versions { own, target: *target }.judged().filter(|&judged| Some(judged) != own);
         let mut told = IndexSet::new();
         let mut findings = Vec::new();
-        for workload in topic.ccms() {
-            let mut found = self.findings(
-                Some(&workload.ccm.provider),
-                &CcmTopic { workload, cluster: surroundings },
-            );
-            found.retain(|finding| told.insert(finding.message.clone()));
-            findings.extend(subject.report_at(&workload.ccm.location, found));
+        for (version, is_at_target) in
+            [(own, false)].into_iter().chain(reached.map(|reached| (Some(reached), true)))
+        {
+            let planned =
+                if seen.is_some() { Vec::new() } else { self.hosts(cluster, judged, version) };
+            let hosts: Vec<_> = planned.iter().collect();
+            let surroundings = Surroundings {
+                components: &judged.components,
+                hosts: seen.map_or(&hosts, |seen| seen.hosts),
+                is_running: seen.is_some(),
+                minor: version.map(Version::minor),
+                is_at_target,
+                is_lower_bound: seen.is_some_and(|seen| seen.is_version_lower_bound)
+                    && !is_at_target,
+                is_stub_on: judged.is_stub_on || seen.is_some_and(|seen| seen.has_stub),
+            };
+            for install in topic.ccms() {
+                let mut found = self
+                    .findings(Some(&install.ccm.provider), &CcmTopic::new(install, surroundings));
+                // What is wrong today is not told again for the target.
+                found.retain(|finding| told.insert((finding.code.clone(), install.to_string())));
+                findings.extend(subject.report_at(&install.ccm.location, found));
+            }
         }
         findings
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::kind::Kind;
 use super::knowledge::{Doubt, Knowledge, Searched};
-use crate::audit::ccm::Workload;
+use crate::audit::ccm::Install;
 use crate::audit::flags::{ComponentSetup, Program, Setup};
 use crate::audit::object::{Known, Object, Unknown, below};
 
@@ -18,7 +18,7 @@ pub(crate) struct Contents {
     /// The settings in it for components that it does not configure itself.
     pub doubts_about_others: Vec<Doubt>,
     /// The CCMs among its files.
-    pub ccms: Vec<Workload>,
+    pub ccms: Vec<Install>,
     /// The patches that were applied to it.
     pub patches: Vec<String>,
 }

@@ -4,7 +4,7 @@ use super::model::Cluster;
 use super::rules::Rules;
 use super::topics::{ClusterFacts, ClusterTopic};
 use crate::Version;
-use crate::audit::ccm::Workload;
+use crate::audit::ccm::Install;
 use crate::audit::flags::Component;
 use crate::rules::{Declared, Explanation, Facts, SourcedFact, Value};
 
@@ -40,11 +40,12 @@ fn patches(topic: &ClusterTopic) -> impl Iterator<Item = SourcedFact> {
     })
 }
 
-fn ccm(Workload { ccm, name, .. }: &Workload) -> SourcedFact {
+fn ccm(install: &Install) -> SourcedFact {
+    let ccm = &install.ccm;
     let version = ccm.version.as_deref().unwrap_or("of an unknown version");
     SourcedFact::new(
         "ccm",
         Some(format!("{} {version}", ccm.provider)),
-        format!("{name} at {}", ccm.location),
+        format!("{install} at {}", ccm.location),
     )
 }

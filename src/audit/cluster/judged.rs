@@ -8,7 +8,7 @@ use once_cell::sync::Lazy;
 
 use super::contents::Contents;
 use super::model::{Cluster, MachineConfig, MachineGroup};
-use crate::audit::ccm::Workload;
+use crate::audit::ccm::Install;
 use crate::audit::flags::{
     CommonSetting, Component, ComponentSetup, Distribution, History, Launch, Launcher, Pinned,
     Program, Setup, Timeline, Versions,
@@ -107,7 +107,7 @@ impl Judged {
     }
 
     /// The CCMs among the machines' files.
-    pub fn ccms(&self) -> impl Iterator<Item = &Workload> {
+    pub fn ccms(&self) -> impl Iterator<Item = &Install> {
         self.contents.iter().flat_map(|contents| &contents.ccms)
     }
 }

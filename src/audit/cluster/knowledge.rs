@@ -2,7 +2,7 @@
 
 use super::kind::Kind;
 use crate::Version;
-use crate::audit::ccm::{Catalog, Workload};
+use crate::audit::ccm::{Catalog, Install};
 use crate::audit::flags::{Fatality, History, Launcher, Outline, Program, Unpacker};
 use crate::audit::object::{Known, Object, Unknown, View};
 use crate::tree::{Node, Value};
@@ -32,7 +32,7 @@ pub(crate) struct Doubt {
 #[derive(Default)]
 pub(crate) struct Searched {
     pub doubts: Vec<Doubt>,
-    pub ccms: Vec<Workload>,
+    pub ccms: Vec<Install>,
 }
 
 impl Knowledge<'_> {
@@ -107,9 +107,9 @@ impl Knowledge<'_> {
         doubts
     }
 
-    fn ccms_in(self, outline: &Outline) -> Vec<Workload> {
+    fn ccms_in(self, outline: &Outline) -> Vec<Install> {
         let in_string = |(field, text): &(View, std::borrow::Cow<str>)| {
-            Workload::all_in(text, true, &field.location(), self.catalog)
+            Install::among_manifests(text, true, &field.location(), self.catalog)
         };
         outline.strings.iter().flat_map(in_string).collect()
     }

@@ -3,6 +3,7 @@
 mod assessment;
 mod contents;
 mod explanation;
+mod hosts;
 mod judged;
 mod kind;
 mod kinds;
@@ -18,6 +19,7 @@ pub use topics::Gate;
 
 pub(crate) use assessment::Seen;
 pub(crate) use contents::Contents;
+pub(crate) use hosts::NodeChanges;
 pub(crate) use kind::{Form, Kind, Role};
 pub(crate) use knowledge::Knowledge;
 pub(crate) use model::{MachineConfig, MachineGroup, SourcedFlag};

@@ -5,10 +5,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::contents::Contents;
+use super::hosts::NodeChanges;
 use super::kind::Kind;
 use super::knowledge::Doubt;
 use crate::Version;
-use crate::audit::ccm::Workload;
+use crate::audit::ccm::Install;
 use crate::audit::flags::{Arguments, ComponentSetup, Place, Program, Setup};
 use crate::audit::object::{Id, InputError, Known, Object, Unknown};
 use crate::name::named;
@@ -68,6 +69,7 @@ pub struct Cluster<'o> {
     /// The settings in objects that configure no one group, such as the Cluster itself.
     pub(crate) doubts: Vec<Doubt>,
     pub(crate) addons: Addons,
+    pub(crate) node_changes: NodeChanges,
     pub(crate) errors: Vec<InputError>,
 }
 
@@ -87,11 +89,15 @@ impl SourcedFlag {
 /// What add-ons say of a cluster's CCM.
 #[derive(Clone, Default)]
 pub(crate) struct Addons {
-    pub ccms: Vec<Arc<Workload>>,
+    pub ccms: Vec<Arc<Install>>,
     /// One in its namespace that holds a CCM, but selects no Cluster.
     pub idle: Option<String>,
     /// Some could not be read.
     pub are_hidden: bool,
+    /// The input installs a CCM for no cluster in particular, which could be this one's.
+    pub may_be_elsewhere: bool,
+    /// Its infrastructure provider initializes the Nodes itself.
+    pub needs_no_ccm: bool,
 }
 
 /// Machines, or pods, that are configured alike.
@@ -133,6 +139,7 @@ impl<'o> Cluster<'o> {
             inherited: Setup::default(),
             doubts: Vec::new(),
             addons: Addons::default(),
+            node_changes: NodeChanges::default(),
             errors: Vec::new(),
         }
     }

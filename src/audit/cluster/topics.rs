@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::judged::Judged;
 use super::model::{Cluster, Platform, SourcedFlag};
-use crate::audit::ccm::Workload;
+use crate::audit::ccm::Install;
 use crate::audit::flags::{Component, History, Program};
 use crate::audit::object::Known;
 use crate::name::named;
@@ -63,6 +63,7 @@ topic!(ClusterTopic<'_> as "cluster", sees_gates: true, |topic| {
     managerExternal: Flag => topic.judged.running(Program::ControllerManager).any(is_external),
     ccmSeen: Flag => topic.ccms().next().is_some(),
     ownCcm: Flag => topic.judged.has_own_ccm,
+    ccmElsewhere: Flag => topic.cluster.addons.may_be_elsewhere || topic.cluster.addons.needs_no_ccm,
     addonIdle: Flag => topic.cluster.addons.idle.is_some(),
     addonsHidden: Flag => topic.cluster.addons.are_hidden,
     loadBalancerUnknown: Flag => topic.cluster.load_balancer.is_err(),
@@ -111,7 +112,7 @@ impl<'a> ClusterTopic<'a> {
     }
 
     /// Those of its add-ons, then those on its machines.
-    pub fn ccms(&self) -> impl Iterator<Item = &Workload> {
+    pub fn ccms(&self) -> impl Iterator<Item = &Install> {
         self.cluster.addons.ccms.iter().map(|ccm| &**ccm).chain(self.judged.ccms())
     }
 

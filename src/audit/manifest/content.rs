@@ -14,8 +14,8 @@ pub(super) static SHAPE: Shape = Shape::Object(|api_version| match api_version.m
     Some(Group::Kkp) => &kkp::objects::path::SHAPE,
     Some(Group::Family(family)) if family.is_bare() => &Shape::All,
     Some(Group::Definitions) => &tree::SCALAR,
-    Some(_) => &object::SHAPE,
-    None => &Shape::All,
+    Some(Group::Family(_)) => &object::SHAPE,
+    Some(Group::Other) | None => &Shape::All,
 });
 
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +108,7 @@ impl Content {
         }
     }
 
-    /// What describes no cluster may still patch one.
+    /// What describes no cluster may still patch one, or install a CCM.
     fn of_other_kind(node: &Node, location: &Location, options: &Options) -> Self {
         let group = node
             .child("apiVersion")
@@ -127,6 +127,9 @@ impl Content {
                 remedy: "pipe in what it builds, as with `flux build` or `argocd app manifests`"
                     .into(),
             },
+            None if options.cluster_api_rules().catalog.bears_on_installs(node) => {
+                Self::Other(Object::of_any(node, location.clone()).into())
+            }
             None => Self::Skipped,
         }
     }

@@ -29,6 +29,8 @@ pub enum Content {
     Configuration(Result<Box<Configuration>, Faults>),
     /// An object that [`Rules`](crate::cluster_api::Rules) may have a use for.
     ClusterApi(Box<Object>),
+    /// An object or a file of another kind, which may install or change a CCM.
+    Other(Box<Object>),
     /// An object of a running cluster.
     Running(Box<Item>),
     /// A file, to be searched as text.
@@ -93,6 +95,11 @@ impl Document {
             Content::Faulty(_) => true,
             content => content.is_kkps(),
         }
+    }
+
+    pub(crate) fn other_object(&self) -> Option<&Object> {
+        let Content::Other(object) = &self.content else { return None };
+        Some(object)
     }
 
     pub(super) fn has_fault(&self, kinds: &[FaultKind]) -> bool {

@@ -104,7 +104,7 @@ fn found_objects(source: &Source, bytes: &[u8], options: &Options) -> Vec<Docume
     } else if !is_binary
         && !may_name_our_group(text.as_bytes())
         && !names_our_kind(&text, rules)
-        && !rules.catalog.may_be_installed_by(text.as_bytes())
+        && !rules.catalog.may_be_installed_by(&text)
     {
         return only(Content::Skipped);
     }

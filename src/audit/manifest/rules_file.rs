@@ -100,7 +100,7 @@ impl RulesFile {
             CUSTOM => Self::Custom(Table::read_custom(root)?.into()),
             History::PLATFORM => Self::History(History::read(root)?.into()),
             Releases::PLATFORM => Self::Releases(Releases::read(root)?),
-            Catalog::PLATFORM => Self::Catalog(Catalog::read(root)?.into()),
+            Catalog::PLATFORM => Self::Catalog(Catalog::read(root, &Catalog::built_in())?.into()),
             other => {
                 let known = [&Self::BUILT_IN.map(|(name, _)| name)[..], &[CUSTOM]].concat();
                 return Err(platform.fault(UnknownName::new("platform", other, &known)).into());

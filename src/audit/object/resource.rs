@@ -69,6 +69,20 @@ impl Object {
         Ok(object)
     }
 
+    /// Any document, with as much of a kind and a name as it has.
+    pub(crate) fn of_any(root: &Node, location: Location) -> Self {
+        let text = |path| root.field().text_at(path).unwrap_or_default().to_owned();
+        Self {
+            api_version: text("apiVersion"),
+            kind: text("kind"),
+            name: root.field().object_name().unwrap_or_default().into(),
+            namespace: text("metadata.namespace"),
+            location,
+            root: root.clone(),
+            origins: Vec::new(),
+        }
+    }
+
     /// Skipping what is nearly a kind that we read would hide an object.
     fn refuse_near_miss(&self, field: Field) -> Result<(), Fault> {
         let known = match self.family() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::installation::Installation;
+use super::installs::LooseInstalls;
 use super::report::Report;
 use super::row::{Assessed, Row};
 use super::texts::{LooseSettings, loose_settings, remainders};
@@ -29,6 +30,7 @@ pub struct Audit<'a> {
     /// The clusters that KKP does not run. Their positions are those of their documents.
     others: Resolved<'a>,
     loose: LooseSettings,
+    installs: LooseInstalls,
     errors: Vec<InputError>,
 }
 
@@ -38,7 +40,7 @@ impl<'a> Audit<'a> {
         let mut errors = faults_among(documents);
         let has_kkp = documents.iter().any(|document| document.content.is_kkps());
         let kkp = has_kkp.then(|| Installation::new(documents, options, &mut errors)).flatten();
-        let others = resolve_others(documents, options);
+        let mut others = resolve_others(documents, options);
 
         let texts = remainders(documents, &others.told);
         let loose = match texts.is_empty() {
@@ -51,7 +53,15 @@ impl<'a> Audit<'a> {
             ),
         };
 
-        let mut audit = Self { documents, options, kkp, others, loose, errors };
+        let installers: Vec<_> = documents.iter().filter_map(Document::other_object).collect();
+        let mut installs = LooseInstalls::default();
+        if !installers.is_empty() || !texts.is_empty() {
+            installs = LooseInstalls::find(&installers, &texts, options.cluster_api_rules());
+            installs.offer_to(&mut others.clusters, has_kkp);
+        }
+        installs.alone.append(&mut others.idle_ccms);
+
+        let mut audit = Self { documents, options, kkp, others, loose, installs, errors };
         if !has_kkp && audit.has_nothing_to_judge() {
             audit
                 .errors
@@ -67,6 +77,7 @@ impl<'a> Audit<'a> {
             && clusters.is_empty()
             && orphans.is_empty()
             && self.loose.count == 0
+            && self.installs.alone.is_empty()
             && !self.documents.iter().any(is_unit)
     }
 
@@ -106,6 +117,14 @@ impl<'a> Audit<'a> {
         }
         report.findings.extend(self.not_rendered());
         report.findings.extend_from_slice(&self.loose.findings);
+        if !self.installs.alone.is_empty() {
+            report.findings.extend(
+                self.installs
+                    .findings(self.options.cluster_api_rules(), self.options.target_version()),
+            );
+        }
+        report.list_ccms(self.installs.alone.iter().map(|install| &install.ccm));
+        report.unread.extend(self.installs.overlays.iter().cloned());
         report.loose_settings = self.loose.count;
         report.errors = errors.into_iter().collect();
         report.skipped += self.others.skipped;

@@ -48,5 +48,6 @@ pub fn doctor(documents: &[Document], options: &Options) -> Report {
         report.findings.extend(findings);
         report.errors.extend(errors);
     }
+    report.list_ccms([]);
     report
 }

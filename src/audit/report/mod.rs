@@ -4,6 +4,7 @@ mod about;
 mod audit;
 mod doctor;
 mod installation;
+mod installs;
 mod kkp_objects;
 mod plans;
 #[expect(clippy::module_inception, reason = "it holds the type that the folder is named after")]

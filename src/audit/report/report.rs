@@ -8,6 +8,7 @@ use std::str::FromStr;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::row::Row;
+use crate::audit::ccm::Ccm;
 use crate::audit::manifest::{Content, Document};
 use crate::audit::object::Reported;
 use crate::audit::options::{Options, Target};
@@ -27,6 +28,8 @@ pub struct Report {
     pub target: Option<Target>,
     /// Every cluster, in the order of the input.
     pub clusters: Vec<Row>,
+    /// Every CCM, once: those of the clusters, then those of none.
+    pub ccms: Vec<Ccm>,
     /// The findings about the clusters, in that order, then all others.
     pub findings: Vec<Reported>,
     /// What could not be read or judged. If there is any, the report is not complete.
@@ -87,6 +90,14 @@ impl Report {
         report
     }
 
+    /// Lists the CCMs of the clusters, and then these.
+    pub(super) fn list_ccms<'a>(&'a mut self, others: impl IntoIterator<Item = &'a Ccm>) {
+        let components = self.clusters.iter().filter_map(|row| row.answers.components.as_ref());
+        let ccms: indexmap::IndexSet<_> =
+            components.flat_map(|components| &components.ccms).chain(others).collect();
+        self.ccms = ccms.into_iter().cloned().collect();
+    }
+
     /// Leaves findings out, and counts them.
     pub fn ignore(&mut self, ignores: &[Ignore]) {
         let unused =
@@ -122,6 +133,7 @@ impl Serialize for Report {
         report.serialize_field("schema", &SCHEMA)?;
         report.serialize_field("kkp", &self.release)?;
         report.serialize_field("clusters", &self.clusters)?;
+        report.serialize_field("ccms", &self.ccms)?;
         report.serialize_field("findings", &self.findings)?;
         report.serialize_field("errors", &self.errors)?;
         report.serialize_field("unread", &self.unread)?;

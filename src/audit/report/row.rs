@@ -121,6 +121,8 @@ pub struct Components {
     pub all: Vec<Component>,
     /// Its cloud CCM, if one is in sight.
     pub ccm: Option<Ccm>,
+    #[serde(skip)]
+    pub(super) ccms: Vec<Ccm>,
     /// Whether its distribution, or its cloud, runs a CCM of its own.
     #[serde(skip)]
     pub has_own_ccm: bool,
@@ -150,6 +152,7 @@ impl Assessed {
             gates,
             components,
             ccm,
+            ccms,
             has_own_ccm,
             findings,
             errors,
@@ -163,6 +166,7 @@ impl Assessed {
                 fails_from,
                 all: components,
                 ccm,
+                ccms,
                 has_own_ccm,
                 unchecked,
             }),

@@ -1,8 +1,11 @@
 //! From a heap of objects to clusters, each by the source that knows it.
 
+use std::sync::Arc;
+
 use super::{cluster_api, kubeadm, rancher};
-use crate::audit::cluster::{Cluster, Rules};
-use crate::audit::object::{Family, Id, Index, Object, Source, drop_twins};
+use crate::audit::ccm::Install;
+use crate::audit::cluster::{Cluster, NodeChanges, Rules};
+use crate::audit::object::{CoreKind, Family, Id, Index, Object, Source, drop_twins};
 
 /// What some objects come to.
 #[derive(Debug, Default)]
@@ -16,6 +19,8 @@ pub struct Resolved<'o> {
     pub skipped: usize,
     /// The objects that the clusters and orphans account for, whose lines need no search.
     pub(crate) told: Vec<&'o Object>,
+    /// The CCMs of add-ons that select no cluster.
+    pub(crate) idle_ccms: Vec<Arc<Install>>,
 }
 
 impl Rules {
@@ -31,7 +36,7 @@ impl Rules {
         without_addons: &[&Source],
     ) -> Resolved<'o> {
         let index = &Index::new(objects);
-        let cluster_api::Found { mut clusters, mut orphans } =
+        let cluster_api::Found { mut clusters, mut orphans, idle_ccms } =
             cluster_api::resolve(self, index, without_addons);
         clusters.extend(kubeadm::clusters(self, index));
         clusters.extend(rancher::clusters(self, index));
@@ -45,6 +50,8 @@ impl Rules {
             |cluster| fingerprints(&cluster.parts),
         );
         drop_twins(&mut orphans, |&id| name(id), |&id| fingerprints(&[id]));
+
+        note_node_changes(&mut clusters, index);
 
         // Its kustomization may supply the Cluster.
         orphans.retain(|&id| !matches!(index.objects[id].location.source, Source::Unbuilt { .. }));
@@ -61,6 +68,7 @@ impl Rules {
                 .filter_map(|(&object, is_told)| is_told.then_some(object))
                 .collect(),
             clusters,
+            idle_ccms,
             orphans: orphans.into_iter().map(|id| index.objects[id]).collect(),
             skipped: (0..index.objects.len()).filter(|&id| !self.plays_a_part(index, id)).count(),
         }
@@ -69,6 +77,22 @@ impl Rules {
     fn plays_a_part(&self, index: &Index, id: Id) -> bool {
         let object = index.objects[id];
         index.is_used(id) || object.core_kind().is_some() || self.kinds.of(object).is_some()
+    }
+}
+
+/// An add-on comes too late to change the Nodes that its CCM must land on.
+fn note_node_changes(clusters: &mut [Cluster], index: &Index) {
+    let mut by_object = vec![None; index.objects.len()];
+    for cluster in clusters {
+        let is_addon = |object: &Object| {
+            object.core_kind().is_some_and(CoreKind::is_addon)
+                || object.kind == "ConfigMap" && !kubeadm::is_config_map(object)
+        };
+        let parts = cluster.parts.iter().filter(|&&id| !is_addon(index.objects[id]));
+        let changes = parts.map(|&id| {
+            *by_object[id].get_or_insert_with(|| NodeChanges::in_object(index.objects[id]))
+        });
+        cluster.node_changes = changes.fold(NodeChanges::default(), NodeChanges::and);
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::audit::ccm::{Catalog, Workload};
+use crate::audit::ccm::{Catalog, Install};
 use crate::audit::cluster::{Cluster, Rules};
 use crate::audit::object::{
     CoreKind, Id, Index, Label, Labels, Object, Reference, Region, Scope, Selector, SelectorIndex,
@@ -22,7 +22,7 @@ struct Addon<'o> {
     selector: Selector,
     /// It and its ConfigMaps.
     parts: Vec<Id>,
-    ccms: Vec<Arc<Workload>>,
+    ccms: Vec<Arc<Install>>,
 }
 
 pub(super) struct AddonIndex<'o> {
@@ -63,7 +63,12 @@ impl<'o> AddonIndex<'o> {
 
     /// Gives each Cluster the CCMs of the nearest add-ons that select it, and tells it of one beside
     /// it that selects no Cluster. `without_addons` are the sources whose add-ons could not be read.
-    pub fn give_to(&self, clusters: &mut [Cluster<'o>], without_addons: &[&Source]) {
+    /// What is left are the CCMs that no Cluster gets.
+    pub fn give_to(
+        &self,
+        clusters: &mut [Cluster<'o>],
+        without_addons: &[&Source],
+    ) -> Vec<Arc<Install>> {
         let selectors = self.selectors_by_scope();
         let mut is_used = vec![false; self.addons.len()];
         for cluster in clusters.iter_mut() {
@@ -75,8 +80,9 @@ impl<'o> AddonIndex<'o> {
             }
         }
 
-        let first_idle =
-            |places: &Vec<usize>| places.iter().copied().find(|&place| !is_used[place]);
+        // While another one is in use, an idle one is a spare.
+        let has_used_one = is_used.contains(&true);
+        let first_idle = |places: &Vec<usize>| places.first().copied().filter(|_| !has_used_one);
         let idle: HashMap<_, _> = self
             .by_scope
             .iter()
@@ -89,6 +95,8 @@ impl<'o> AddonIndex<'o> {
             let place = scopes.filter_map(|scope| idle.get(&scope).copied()).next();
             cluster.addons.idle = place.map(|place| self.addons[place].object.to_string());
         }
+        let unused = self.addons.iter().zip(is_used).filter(|(_, is_used)| !is_used);
+        unused.flat_map(|(addon, _)| addon.ccms.iter().cloned()).collect()
     }
 
     fn selectors_by_scope(&self) -> HashMap<Scope<'o>, SelectorIndex> {
@@ -134,22 +142,14 @@ impl<'o> Addon<'o> {
         catalog: &Catalog,
         index: &Index<'o>,
         id: Id,
-        by_config_map: &mut HashMap<Id, Vec<Arc<Workload>>>,
+        by_config_map: &mut HashMap<Id, Vec<Arc<Install>>>,
     ) -> Self {
         let object = index.objects[id];
-        let spec = object.root.at("spec");
-        let chart = Workload::of_chart(
-            object.to_string(),
-            spec.text_at("chartName"),
-            spec,
-            &object.location,
-            catalog,
-        );
         let mut addon = Self {
             object,
             selector: Selector::read(object.view(), "spec.clusterSelector"),
             parts: vec![id],
-            ccms: chart.into_iter().map(Arc::new).collect(),
+            ccms: catalog.charts_in(object, &[]).into_iter().map(Arc::new).collect(),
         };
         for name in object.config_maps() {
             if let Ok(id) = index.resolve(Reference::new(object, "ConfigMap", name)) {
@@ -170,11 +170,15 @@ impl<'o> Addon<'o> {
     }
 }
 
-fn ccms_in(config_map: &Object, catalog: &Catalog) -> Vec<Arc<Workload>> {
+fn ccms_in(config_map: &Object, catalog: &Catalog) -> Vec<Arc<Install>> {
     let mut ccms = Vec::new();
     for (_, file) in config_map.view().entries_at("data").unwrap_or_default() {
-        let found =
-            Workload::all_in(file.written().unwrap_or_default(), false, &file.location(), catalog);
+        let found = Install::among_manifests(
+            file.written().unwrap_or_default(),
+            false,
+            &file.location(),
+            catalog,
+        );
         ccms.extend(found.into_iter().map(Arc::new));
     }
     ccms

@@ -1,9 +1,11 @@
 //! One Cluster, or a ClusterClass that none uses, with its references followed.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+
+use crate::tree::has_variable;
 
 use super::block::Block;
 use super::class::{Class, Part, Topology, WorkerSort};
@@ -23,11 +25,44 @@ pub(super) struct Assembler<'a, 'o> {
     index: &'a Index<'o>,
     classes: Memo<Id, Arc<Class<'o>>>,
     contents: Memo<(Id, Block), Arc<Contents>>,
+    load_balancers: OnceLock<HashSet<(&'o str, bool)>>,
 }
 
 impl<'a, 'o> Assembler<'a, 'o> {
     pub fn new(rules: &'o Rules, index: &'a Index<'o>) -> Self {
-        Self { rules, index, classes: Memo::default(), contents: Memo::default() }
+        Self {
+            rules,
+            index,
+            classes: Memo::default(),
+            contents: Memo::default(),
+            load_balancers: OnceLock::new(),
+        }
+    }
+
+    /// The name of each class, and whether its infrastructure may have a load balancer's flag.
+    fn load_balancers_by_class(&self) -> &HashSet<(&'o str, bool)> {
+        let may_have_flag = |class: &Object| {
+            let field = class
+                .view()
+                .get_any(&["spec.infrastructure.templateRef", "spec.infrastructure.ref"]);
+            let Some(reference) =
+                field.ok().flatten().and_then(|field| Reference::read(field).ok())
+            else {
+                return true;
+            };
+            match self.rules.kinds.referred_to(reference, Role::ALL) {
+                Ok(kind) => kind.load_balancer_paths().next().is_some(),
+                Err(why) => !matches!(why, Unknown::NotSaid(_)),
+            }
+        };
+        self.load_balancers.get_or_init(|| {
+            let classes = self
+                .index
+                .objects
+                .iter()
+                .filter(|object| object.core_kind() == Some(CoreKind::ClusterClass));
+            classes.map(|&class| (class.name.as_str(), may_have_flag(class))).collect()
+        })
     }
 
     pub fn assemble(&self, id: Id, workers: &[Worker]) -> Cluster<'o> {
@@ -361,7 +396,14 @@ impl Assembly<'_, '_> {
         {
             return SourcedFlag::known(false, "it names no infrastructure");
         }
-        let link = self.link("infrastructure", Part::Infrastructure)?;
+        let link = match self.link("infrastructure", Part::Infrastructure) {
+            Err(_) if self.does_no_class_need_load_balancer() => {
+                return SourcedFlag::known(false, "no class that could be meant has such a flag");
+            }
+            link => link?,
+        };
+        self.cluster.addons.needs_no_ccm =
+            self.shared.rules.catalog.needs_no_ccm(link.reference.kind);
         let kind = match self.shared.rules.kinds.referred_to(link.reference, Role::ALL) {
             Err(Unknown::NotSaid(_)) => None,
             kind => Some(kind?),
@@ -386,5 +428,24 @@ impl Assembly<'_, '_> {
         self.search(&object);
         let (is_on, path) = kind.load_balancer_in(&object)?;
         SourcedFlag::known(is_on, format!("{object}, {path}"))
+    }
+
+    /// Whether some classes could be the topology's, and the infrastructure of none has the flag.
+    fn does_no_class_need_load_balancer(&self) -> bool {
+        let Ok(Some(wanted)) =
+            self.object.view().get_any(&["spec.topology.classRef.name", "spec.topology.class"])
+        else {
+            return false;
+        };
+        let wanted = wanted.written().unwrap_or_default();
+        let could_be_meant =
+            |name: &str| name == wanted || has_variable(name) || has_variable(wanted);
+        let mut classes = self
+            .shared
+            .load_balancers_by_class()
+            .iter()
+            .filter(|(name, _)| could_be_meant(name))
+            .peekable();
+        classes.peek().is_some() && classes.all(|(_, may_have_flag)| !may_have_flag)
     }
 }

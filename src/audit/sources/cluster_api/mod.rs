@@ -7,17 +7,20 @@ mod class;
 mod talos;
 mod workers;
 
+use crate::audit::ccm::Install;
 use crate::audit::cluster::{Cluster, Role, Rules};
 use crate::audit::object::{CoreKind, Family, Id, Index, Object, Source, drop_twins};
 use crate::parallel::{self, MANY};
 use addons::AddonIndex;
 use assembly::Assembler;
+use std::sync::Arc;
 use workers::Workers;
 
 pub(super) struct Found<'o> {
     pub clusters: Vec<Cluster<'o>>,
     /// The control planes and workers that belong to no cluster.
     pub orphans: Vec<Id>,
+    pub idle_ccms: Vec<Arc<Install>>,
 }
 
 pub(super) fn resolve<'o>(
@@ -40,7 +43,7 @@ pub(super) fn resolve<'o>(
     let of_kind = |kind| index.select(|object| object.core_kind() == Some(kind));
 
     let mut clusters = assemble(of_kind(CoreKind::Cluster));
-    AddonIndex::new(rules, index).give_to(&mut clusters, without_addons);
+    let idle_ccms = AddonIndex::new(rules, index).give_to(&mut clusters, without_addons);
 
     // Only now is it known which classes and control planes the Clusters use.
     clusters.extend(assemble(index.unused(of_kind(CoreKind::ClusterClass))));
@@ -49,7 +52,7 @@ pub(super) fn resolve<'o>(
     let hosted = planes.extract_if(.., |id| index.objects[*id].family() == Some(Family::Hosted));
     clusters.extend(assemble(hosted.collect()));
 
-    Found { clusters, orphans: [workers.orphans, planes].concat() }
+    Found { clusters, idle_ccms, orphans: [workers.orphans, planes].concat() }
 }
 
 fn is_control_plane(rules: &Rules, object: &Object) -> bool {

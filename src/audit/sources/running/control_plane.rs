@@ -22,6 +22,11 @@ pub(crate) struct PlanePod {
 }
 
 pub(crate) const RKE2_SERVER: &str = "rke2";
+pub(super) const TALOS_MARKS: [&str; 2] = [
+    "metadata.annotations[talos.dev/config-version]",
+    "metadata.annotations[talos.dev/secrets-version]",
+];
+const MANAGED_BY: &str = "metadata.labels[app.kubernetes.io/managed-by]";
 
 impl PlanePod {
     pub fn read(pod: &Node, location: &Location, history: &History) -> Option<Self> {
@@ -41,12 +46,15 @@ impl PlanePod {
             field: format!("the command of {}", program.binary()),
         };
         let place = Arc::new(place);
-        let arguments = Arguments::of_command(history, &command_line(container), &place);
-        let written_by = match labels {
-            _ if image.tag.contains("rke2") => Some(RKE2_SERVER),
-            [component, app] if !component.is_empty() && !app.is_empty() => Some("talos"),
-            _ => None,
-        };
+        let arguments = Arguments::of_command(
+            history,
+            &command_line(Object::default().with_root(container.clone()).view()),
+            &place,
+        );
+        let is_talos = TALOS_MARKS.iter().any(|path| !pod.at(path).is_null())
+            || pod.text_at(MANAGED_BY) == "Talos";
+        let written_by =
+            image.tag.contains("rke2").then_some(RKE2_SERVER).or(is_talos.then_some("talos"));
         let slot = ComponentSetup::new(program, arguments, place);
         Some(Self {
             name: name.into(),

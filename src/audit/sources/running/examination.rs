@@ -8,9 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::control_plane::{NodeArguments, PlanePod, RKE2_SERVER};
 use super::item::{Item, Kind, Role, SYSTEM};
-use crate::audit::ccm::{
-    CONTROL_PLANE_ROLES, Machine, Managed, NodesTopic, RunningCcm, VolumesTopic, some_of,
-};
+use crate::audit::ccm::{Machine, Managed, NodesTopic, RunningCcm, VolumesTopic, some_of};
 use crate::audit::cluster::{Assessment, Cluster, Platform, Rules, Seen, SourcedFlag};
 use crate::audit::flags::{Program, Versions};
 use crate::audit::object::{Location, Object, Unknown};
@@ -55,12 +53,12 @@ pub(crate) fn examine<'a>(
         return None;
     }
     let (cluster, is_version_lower_bound) = all.cluster();
-    let nodes = Vec::from_iter(all.nodes.iter().map(|node| node.it));
+    let nodes = Vec::from_iter(all.nodes.iter().map(|node| &node.it.host));
     let has_stub = items.iter().any(|(_, item)| matches!(item.role, Role::Stub));
     let mut assessment = rules.assess_seen(
         &cluster,
         target,
-        Some(Seen { nodes: &nodes, is_version_lower_bound, has_stub }),
+        Some(Seen { hosts: &nodes, is_version_lower_bound, has_stub }),
     );
 
     let ccms = Vec::from_iter(all.ccms.iter().map(|(ccm, _)| ccm.it));
@@ -143,9 +141,7 @@ impl<'a> Examination<'a> {
     }
 
     fn has_control_plane_node(&self) -> bool {
-        self.nodes
-            .iter()
-            .any(|node| CONTROL_PLANE_ROLES.iter().any(|role| node.it.labels.child(role).is_some()))
+        self.nodes.iter().any(|node| node.it.is_of_control_plane())
     }
 
     fn managed_by(&self) -> Option<&'a Managed> {

@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use once_cell::sync::Lazy;
 
 use super::control_plane::{NodeArguments, PlanePod};
-use crate::audit::ccm::{Image, Machine, RunningCcm, Workload, pod_spec};
+use crate::audit::ccm::{Image, Install, Machine, RunningCcm, pod_spec};
 use crate::audit::cluster::Rules;
-use crate::audit::object::Location;
+use crate::audit::object::{Location, Object};
 use crate::name::named;
 use crate::tree::{Node, Shape};
 
@@ -52,8 +52,20 @@ pub(crate) static SHAPE: Shape = Shape::Object(|_| {
                 &own[..],
                 &TIMES,
                 &DEFAULT_CLASS,
+                &super::control_plane::TALOS_MARKS,
                 Machine::PATHS,
-                Workload::PATHS,
+                &[
+                    "spec.containers.name",
+                    "spec.containers.image",
+                    "spec.containers.command",
+                    "spec.containers.args",
+                    "spec.containers.env.name",
+                    "spec.containers.env.value",
+                    "spec.tolerations.*",
+                    "spec.nodeSelector.*",
+                    "spec.affinity.**",
+                    "spec.template.spec.**",
+                ],
                 &NodeArguments::PATHS,
             ]
             .concat(),
@@ -213,17 +225,17 @@ fn role(
         )),
         Kind::Pod | Kind::Deployment | Kind::DaemonSet | Kind::StatefulSet => {
             let is_in_system = [SYSTEM, ""].contains(&object.text_at("metadata.namespace"));
-            let mut images = pod_spec(object)
-                .at("containers")
-                .items()
-                .iter()
-                .map(|it| Image::new(it.text_at("image")));
+            let whole =
+                Object { kind: kind.name().into(), ..Object::of_any(object, location.clone()) };
+            let containers = pod_spec(&whole)?.items_at("containers").ok()?;
+            let mut images =
+                containers.iter().map(|it| Image::new(it.written_at("image").unwrap_or_default()));
             if is_in_system && images.any(|image| catalog.is_stub_image(&image)) {
                 return Some(Role::Stub);
             }
             let has_ended = ["Succeeded", "Failed"].contains(&object.text_at("status.phase"));
-            let workload = Workload::read(object, kind.name(), is_static, location, catalog)
-                .filter(|_| !has_ended)?;
+            let workload =
+                Install::of_workload(&whole, is_static, catalog).filter(|_| !has_ended)?;
             // A management cluster holds other clusters' CCMs too.
             (is_in_system || !workload.has_kubeconfig())
                 .then(|| Role::Ccm(RunningCcm::new(workload, object.at("status")).into()))

@@ -1,5 +1,7 @@
 //! The tables of clusters, for the terminal and for Markdown.
 
+use std::collections::HashSet;
+
 use ccm_gates::audit::{Report, Row};
 use ccm_gates::kkp::Verdict;
 use ccm_gates::{Answer, Platform};
@@ -34,7 +36,28 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
     by_platform(report)
         .into_iter()
         .map(|(platform, rows)| section(report, platform, &rows))
+        .chain(ccms(report))
         .collect()
+}
+
+/// Left out if the clusters' own rows show them all.
+fn ccms(report: &Report) -> Option<Section<'_>> {
+    let in_rows: HashSet<_> = report
+        .clusters
+        .iter()
+        .filter_map(|row| row.answers.components.as_ref()?.ccm.as_ref())
+        .collect();
+    let mut grid = Grid::new(["PROVIDER", "VERSION", "INSTALLED AT"]);
+    for ccm in &report.ccms {
+        let version = ccm.version.as_deref().map_or_else(Cell::blank, Cell::plain);
+        grid.rows.push(vec![
+            Cell::plain(&ccm.provider),
+            version,
+            Cell::plain(ccm.location.to_string()),
+        ]);
+    }
+    let has_more = report.ccms.iter().any(|ccm| !in_rows.contains(ccm));
+    has_more.then(|| Section { title: "CCMs".into(), grid, legend: String::new() })
 }
 
 fn section<'a>(report: &'a Report, platform: Platform, rows: &[&'a Row]) -> Section<'a> {

@@ -28,7 +28,9 @@ pub fn summary(report: &Report) -> Vec<String> {
         ));
     }
     if lines.is_empty() {
-        lines.push("No cluster was checked".into());
+        let ccms =
+            (!report.ccms.is_empty()).then(|| format!(", but {}", count(report.ccms.len(), "CCM")));
+        lines.push(format!("No cluster was checked{}", ccms.unwrap_or_default()));
     }
 
     let with =

@@ -1,0 +1,185 @@
+//! One CCM of the catalog: its names, how its releases are numbered, and which do not work.
+
+use std::sync::Arc;
+
+use super::catalog::{required, words_at};
+use super::chart::Chart;
+use super::image::Image;
+use crate::name::named;
+use crate::tree::Field;
+use crate::{Constraint, Faults, Minor, Version};
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub provider: String,
+    /// Its name for `--cloud-provider`, where that is not the provider's.
+    pub flag: Option<String>,
+    pub images: Vec<String>,
+    /// Its programs, for a build whose image tells nothing.
+    pub commands: Vec<String>,
+    pub not_with_command: Option<String>,
+    pub tags: Option<Tags>,
+    pub chart: Option<Chart>,
+    pub url: Option<ReleaseUrl>,
+    pub broken: Vec<Arc<Broken>>,
+    pub leaves_taint_to_another: bool,
+}
+
+named! {
+    /// Where a tag has the Kubernetes minor `N`.
+    enum Scheme as "scheme" {
+        #[strum(serialize = "1.N")]
+        Same,
+        #[strum(serialize = "0.N")]
+        UnderZero,
+        #[strum(serialize = "N")]
+        Major,
+    }
+}
+
+/// How a CCM's tags track Kubernetes.
+#[derive(Debug)]
+pub(super) struct Tags {
+    scheme: Scheme,
+    from: Option<Minor>,
+    earlier: Vec<(Minor, Minor)>,
+    pub may_be_older: bool,
+}
+
+/// Where a CCM's manifests are published.
+#[derive(Debug)]
+pub(super) struct ReleaseUrl {
+    pub repository: String,
+    /// What the rest of the URL has in it.
+    pub file: String,
+    /// Whether a version in the URL is that of the CCM.
+    pub has_version: bool,
+}
+
+/// Releases that do not work.
+#[derive(Debug)]
+pub(super) struct Broken {
+    is_always: bool,
+    versions: Option<Constraint>,
+    tags: Vec<String>,
+    /// What the names of images that are gone start with.
+    pub registry: Option<String>,
+    /// The versions of the chart that install such a release by default.
+    pub charts: Option<Constraint>,
+    /// The versions in release URLs that do.
+    pub urls: Option<Constraint>,
+    pub cause: String,
+    pub fix: String,
+}
+
+impl Entry {
+    pub fn read(row: Field) -> Result<Self, Faults> {
+        row.only(&[
+            "provider",
+            "flag",
+            "images",
+            "commands",
+            "notWithCommand",
+            "tags",
+            "chart",
+            "url",
+            "broken",
+            "liftsTaint",
+        ])?;
+        let broken = row.get("broken")?.into_iter().flat_map(Field::one_or_many);
+        Ok(Self {
+            provider: required(row, "provider")?,
+            flag: row.parse_at("flag")?,
+            images: row.texts_at("images")?,
+            commands: words_at(row, "commands")?,
+            not_with_command: row.parse_at("notWithCommand")?,
+            tags: row.get("tags")?.map(Tags::read).transpose()?,
+            chart: row.get("chart")?.map(Chart::read).transpose()?,
+            url: row.get("url")?.map(ReleaseUrl::read).transpose()?,
+            broken: broken.map(|row| Broken::read(row).map(Arc::new)).collect::<Result<_, _>>()?,
+            leaves_taint_to_another: row.flag_at("liftsTaint")? == Some(false),
+        })
+    }
+
+    /// All by which a text could name it.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let chart = self.chart.iter().map(|chart| &chart.name);
+        let repository = self.url.iter().map(|url| &url.repository);
+        self.images.iter().chain(&self.commands).chain(chart).chain(repository).map(String::as_str)
+    }
+
+    pub fn breakage(&self, is_hit: impl Fn(&Broken) -> bool) -> Option<Arc<Broken>> {
+        self.broken.iter().find(|broken| broken.is_always || is_hit(broken)).cloned()
+    }
+}
+
+impl Tags {
+    fn read(row: Field) -> Result<Self, Faults> {
+        row.only(&["scheme", "from", "earlier", "mayBeOlder"])?;
+        Ok(Self {
+            scheme: row.require("scheme")?.parse()?,
+            from: row.parse_at("from")?,
+            earlier: row.pairs_at("earlier", "version")?,
+            may_be_older: row.flag_at("mayBeOlder")? == Some(true),
+        })
+    }
+
+    /// The Kubernetes minor that a release is built for.
+    pub fn kubernetes(&self, tag: Minor) -> Option<Minor> {
+        if self.from.is_some_and(|from| tag < from) {
+            return self
+                .earlier
+                .iter()
+                .find(|(earlier, _)| *earlier == tag)
+                .map(|(_, minor)| *minor);
+        }
+        match (self.scheme, tag.numbers()) {
+            (Scheme::Same, (1, minor))
+            | (Scheme::UnderZero, (0, minor))
+            | (Scheme::Major, (minor, _)) => Some(Minor::kubernetes(minor)),
+            _ => None,
+        }
+    }
+}
+
+impl ReleaseUrl {
+    fn read(row: Field) -> Result<Self, Faults> {
+        row.only(&["repository", "file", "hasVersion"])?;
+        Ok(Self {
+            repository: required(row, "repository")?,
+            file: required(row, "file")?,
+            has_version: row.flag_at("hasVersion")? != Some(false),
+        })
+    }
+}
+
+impl Broken {
+    fn read(row: Field) -> Result<Self, Faults> {
+        row.only(&["always", "versions", "tags", "registry", "charts", "urls", "cause", "fix"])?;
+        let broken = Self {
+            is_always: row.flag_at("always")? == Some(true),
+            versions: row.parse_at("versions")?,
+            tags: row.texts_at("tags")?,
+            registry: row.parse_at("registry")?,
+            charts: row.parse_at("charts")?,
+            urls: row.parse_at("urls")?,
+            cause: required(row, "cause")?,
+            fix: required(row, "fix")?,
+        };
+        let says_which = ["always", "versions", "tags", "registry", "charts", "urls"]
+            .iter()
+            .any(|key| row.exact(key).is_some());
+        if says_which { Ok(broken) } else { Err(row.missing("versions").into()) }
+    }
+
+    pub fn has_image(&self, image: &Image) -> bool {
+        self.registry.as_ref().is_some_and(|registry| image.path.starts_with(registry))
+            || self.tags.contains(&image.tag)
+            || holds(self.versions.as_ref(), image.version().as_ref())
+    }
+}
+
+/// A build's suffix makes no other release of it.
+pub(super) fn holds(range: Option<&Constraint>, version: Option<&Version>) -> bool {
+    range.zip(version).is_some_and(|(range, version)| range.matches(&version.as_release()))
+}

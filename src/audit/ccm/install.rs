@@ -1,0 +1,126 @@
+//! One CCM in the input, however it is installed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::catalog::Catalog;
+use super::entry::{Broken, Entry};
+use super::workload::Pod;
+use crate::audit::object::{Location, Object};
+use crate::tree::Shape;
+use crate::tree::objects::{self, Found, PIECE_SIZE};
+
+/// A CCM that the input installs or runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[non_exhaustive]
+pub struct Ccm {
+    /// Our name for its provider, such as `hetzner` or `gcp`.
+    pub provider: String,
+    /// Its version without a `v`, unless that is a range, `latest`, a digest or a variable.
+    pub version: Option<String>,
+    /// Its image, unless it comes from a chart or a URL.
+    pub image: Option<String>,
+    /// Where it was found.
+    pub location: Location,
+}
+
+/// A CCM, with all that is known of how it runs.
+#[derive(Clone, Debug)]
+pub(crate) struct Install {
+    pub ccm: Ccm,
+    /// The kind of the object that installs it. A file has none.
+    pub kind: String,
+    pub name: String,
+    pub(super) entry: Option<Arc<Entry>>,
+    pub(super) breakage: Option<Arc<Broken>>,
+    /// `None` if its pods are not known.
+    pub(super) pod: Option<Pod>,
+    /// Values that are out of sight may name another image.
+    pub(super) has_hidden_values: bool,
+    /// It only changes a workload that stands elsewhere.
+    pub is_patch: bool,
+}
+
+impl Install {
+    pub(super) fn new(ccm: Ccm, kind: &str, name: &str) -> Self {
+        Self {
+            ccm,
+            kind: kind.into(),
+            name: name.into(),
+            entry: None,
+            breakage: None,
+            pod: None,
+            has_hidden_values: false,
+            is_patch: false,
+        }
+    }
+
+    pub(super) fn of_entry(
+        entry: &Arc<Entry>,
+        version: Option<String>,
+        kind: &str,
+        name: &str,
+        location: Location,
+    ) -> Self {
+        let ccm = Ccm { provider: entry.provider.clone(), version, image: None, location };
+        Self { entry: Some(entry.clone()), ..Self::new(ccm, kind, name) }
+    }
+
+    /// The CCMs among the manifests in a text, which stands at `location`. A Pod among the files on
+    /// a machine is static.
+    pub fn among_manifests(
+        text: &str,
+        is_on_machine: bool,
+        location: &Location,
+        catalog: &Catalog,
+    ) -> Vec<Self> {
+        if !catalog.is_named_in(text.as_bytes()) {
+            return Vec::new();
+        }
+        let objects =
+            objects::read(text.as_bytes(), &Shape::All, PIECE_SIZE, |found| match found {
+                Found::Object(node) => Some(Object::of_any(node, location.clone())),
+                _ => None,
+            });
+        let objects: Vec<_> = objects.iter().collect();
+        let mut installs = Vec::new();
+        for object in &objects {
+            installs.extend(Self::of_workload(
+                object,
+                is_on_machine && object.kind == "Pod",
+                catalog,
+            ));
+            installs.extend(catalog.charts_in(object, &objects));
+        }
+        for install in &mut installs {
+            install.ccm.location = location.clone();
+        }
+        installs
+    }
+
+    /// Whether it is given the way to some API server, which may be another cluster's.
+    pub fn has_kubeconfig(&self) -> bool {
+        self.pod.as_ref().is_some_and(|pod| pod.has_kubeconfig)
+    }
+
+    /// Whether it resolves names through the cluster's DNS, which waits for the CCM.
+    pub fn uses_cluster_dns(&self) -> bool {
+        self.pod.as_ref().is_some_and(|pod| pod.uses_cluster_dns)
+    }
+
+    /// Whether it gives Nodes their providerID, and lifts their taint.
+    pub fn initializes_nodes(&self) -> bool {
+        self.pod.as_ref().is_none_or(|pod| pod.runs_node_controller)
+            && self.entry.as_ref().is_none_or(|entry| !entry.leaves_taint_to_another)
+    }
+}
+
+/// Such as "DaemonSet `ccm`".
+impl fmt::Display for Install {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.kind.as_str(), self.name.as_str()) {
+            ("", _) | (_, "") => f.write_str("this install"),
+            (kind, name) => write!(f, "{kind} `{name}`"),
+        }
+    }
+}
