@@ -35,7 +35,7 @@ pub fn check(objects: &[Value], options: &str) -> Run {
 pub struct Scratch(pub tempfile::TempDir);
 
 impl Scratch {
-    pub fn with<T: AsRef<[u8]>>(files: impl IntoIterator<Item = (&'static str, T)>) -> Self {
+    pub fn with<'a, T: AsRef<[u8]>>(files: impl IntoIterator<Item = (&'a str, T)>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (name, content) in files {
             let path = folder.path().join(name);
