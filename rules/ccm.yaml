@@ -6,6 +6,7 @@ platform: ccm
 # An image matches by whole trailing path segments, never by its host, since mirrors are common.
 ccms:
   - provider: aws
+    providerIDs: aws
     images:
       - provider-aws/cloud-controller-manager
       - k8s-staging-provider-aws/cloud-controller-manager
@@ -23,6 +24,7 @@ ccms:
     liftsTaint: false
   - { provider: azure, images: [azure-cloud-node-manager], commands: [cloud-node-manager, azure-cloud-node-manager] }
   - provider: gcp
+    providerIDs: gce
     flag: gce
     images:
       - cloud-provider-gcp/cloud-controller-manager
@@ -30,6 +32,7 @@ ccms:
       - k8s-staging-cloud-provider-gcp/cloud-controller-manager
     tags: { scheme: "N", from: "20.0" }
   - provider: openstack
+    providerIDs: openstack
     images: [openstack-cloud-controller-manager]
     tags: { scheme: 1.N, from: "1.12" }
     chart:
@@ -61,6 +64,7 @@ ccms:
   # Its tags look like Kubernetes' minors, but are unrelated.
   - provider: hetzner
     flag: hcloud
+    providerIDs: [hcloud, hrobot]
     images: [hetznercloud/hcloud-cloud-controller-manager]
     chart: { name: hcloud-cloud-controller-manager, equal: ">= 1.16" }
     url: { repository: hetznercloud/hcloud-cloud-controller-manager, file: /ccm }
@@ -80,6 +84,7 @@ ccms:
   # Syself's fork has the same fault, under numbers of its own.
   - provider: hetzner
     images: [syself/hetzner-cloud-controller-manager]
+    providerIDs: [hcloud, hrobot]
     chart: { name: ccm-hetzner, equal: ">= 2.0.1" }
     broken:
       versions: "<= 2.0.3"
@@ -89,6 +94,7 @@ ccms:
   # Others' builds, with releases of their own.
   - { provider: hetzner, images: [hcloud-cloud-controller-manager, hetzner-cloud-controller-manager] }
   - provider: digitalocean
+    providerIDs: digitalocean
     images: [digitalocean-cloud-controller-manager]
     url: { repository: digitalocean/digitalocean-cloud-controller-manager, file: releases/ }
   - { provider: kubevirt, images: [kubevirt-cloud-controller-manager] }
@@ -118,14 +124,17 @@ ccms:
     chart: { name: talos-cloud-controller-manager, versions: { 0.5.4: 1.12.0 } }
     url: { repository: siderolabs/talos-cloud-controller-manager, file: docs/deploy/cloud-controller-manager }
   - provider: vultr
+    providerIDs: vultr
     images: [vultr-cloud-controller-manager]
     url: { repository: vultr/vultr-cloud-controller-manager, file: releases/ }
   - provider: harvester
+    providerIDs: harvester
     images: [harvester-cloud-provider]
     commands: harvester-cloud-provider
     chart: { name: harvester-cloud-provider, versions: { 0.2.15: 0.2.8 } }
   - provider: outscale
     flag: osc
+    providerIDs: aws
     images: [cloud-provider-osc]
     chart: { name: osc-cloud-controller-manager }
   - provider: cloudstack
@@ -134,10 +143,11 @@ ccms:
     commands: cloudstack-ccm
   - provider: vmwareclouddirector
     flag: vmware-cloud-director
+    providerIDs: vmware-cloud-director
     images: [cloud-provider-for-cloud-director]
     commands: cloud-provider-for-cloud-director
-  - { provider: exoscale, images: [exoscale/cloud-controller-manager] }
-  - { provider: cloudscale, images: [cloudscale-cloud-controller-manager] }
+  - { provider: exoscale, images: [exoscale/cloud-controller-manager], providerIDs: exoscale }
+  - { provider: cloudscale, images: [cloudscale-cloud-controller-manager], providerIDs: cloudscale }
   - { provider: alibaba, flag: alicloud, images: [acs/cloud-controller-manager-amd64, acs/cloud-controller-manager] }
 
 # What installs a chart. An empty kind stands for a file that has none. Values come strongest first.
@@ -221,3 +231,70 @@ volumes:
   - { source: azureDisk, provisioner: kubernetes.io/azure-disk, driver: disk.csi.azure.com, from: "1.23" }
   - { source: azureFile, provisioner: kubernetes.io/azure-file, driver: file.csi.azure.com, from: "1.24" }
   - { source: vsphereVolume, provisioner: kubernetes.io/vsphere-volume, driver: csi.vsphere.vmware.com, from: "1.25" }
+
+# Why a CCM fails. Of a log, the last line that matches any row counts, and for it the first row.
+# A state is why a container waits, FailedMount, FailedCreate, or NoTargets. What `lasts` is given no time.
+causes:
+  - cause: config-missing
+    states: [CreateContainerConfigError, FailedMount]
+    lines: Couldn't open cloud provider configuration
+    lasts: true
+    means: its cloud configuration or its credentials are missing
+    remedy: create the Secret, ConfigMap or file that its pod names, in the pod's own namespace
+  - &image
+    cause: image
+    states: [ImagePullBackOff, InvalidImageName]
+    lasts: true
+    means: its image cannot be pulled
+    remedy: mend the image's name and tag, or let the Node reach its registry
+  # The first failure may be a passing one.
+  - { <<: *image, states: ErrImagePull, lasts: false }
+  - cause: no-pod
+    states: FailedCreate
+    lasts: true
+    means: its controller may not create a pod
+    remedy: >-
+      create its ServiceAccount if that is missing; otherwise `kubectl describe` on it names the quota
+      or the policy that refuses the pod
+  - cause: rbac
+    lines: "is forbidden: User"
+    means: the API server forbids it something that it needs
+    remedy: apply the roles and bindings of its release, for the ServiceAccount that it runs as
+  - cause: api-unreachable
+    lines: unable to load configmap based request-header-client-ca-file
+    means: it cannot reach the API server at its Service's address
+    remedy: >-
+      give the control plane's kubelets --node-ip, so that kube-proxy and the CNI can start, or set
+      KUBERNETES_SERVICE_HOST in the CCM's pod to the API server's own address
+  - cause: dns
+    lines: ["dial tcp: lookup", no such host]
+    means: it cannot resolve a name
+    remedy: "set `dnsPolicy: Default` in its pod spec, since the cluster's DNS waits for the CCM; then check the cloud's URL"
+  - cause: port-taken
+    lines: address already in use
+    means: its port is taken on the Node
+    remedy: stop the other CCM on that Node, or give this one another --secure-port
+  - cause: credentials
+    lines: [Authentication failed, NotAuthorizedOrNotFound, not authorized to perform]
+    means: the cloud refuses its credentials
+    remedy: mend the credentials in its Secret, or their rights in the cloud, then restart its pods
+  - cause: node-ip
+    lines: [provided node ip, failed to get node address from cloud provider that matches ip, failed to find kubelet node IP]
+    means: a kubelet's --node-ip is not one of its machine's addresses in the cloud
+    remedy: give the kubelet an address that the cloud knows, or tell the CCM of the network that has this one
+  - cause: provider-id
+    lines: [expected prefixes, missing prefix]
+    means: a Node's providerID is empty, or not this cloud's
+    remedy: give the kubelet cloud-provider=external and no provider-id of another form, then replace the Node
+  - cause: machine-not-found
+    lines: [instance not found, no matching server found, No VM found]
+    means: the cloud knows no machine by a Node's name or ID
+    remedy: make the Node's name that of its machine, and check that the CCM looks in the right project and region
+  - cause: no-targets
+    states: NoTargets
+    means: every Node is excluded from load balancers
+    remedy: add a worker, or take that label off the Nodes that are to serve
+  - cause: cloud-settings
+    lines: [no ClusterID found, could not find any suitable subnets, provider could not be initialized]
+    means: its settings do not fit what the cloud has
+    remedy: mend the network, subnet, region or cluster tag that it names there

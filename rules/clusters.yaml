@@ -92,32 +92,47 @@ findings:
       - when: { lacksToleration: true }
         message: "{ccm} does not tolerate the taint {taint}, which the Nodes that it selects have"
         remedy: "give it the toleration `{ key: {taint}, operator: Exists }`"
+      - when: { unschedulable: true }
+        message: the scheduler finds no Node for the pods of {ccm}
+        remedy: "`kubectl describe pod` gives its reason, such as a port that is taken or too little room"
 
   ccm-missing:
     severity: error
     about: nodes
     summary: Nodes wait for a CCM, and none is installed
     cases:
-      - when: { nodesTainted: true, ccmAbsent: true }
-        message: the kubelets wait for a CCM, and none is among the cluster's pods and workloads
+      - when: { nodesTainted: true, ccmAbsent: true, live: false }
+        message: >-
+          the kubelets wait for a CCM, and none is in the input. One in another namespace is seen only
+          if the dump was made with -A
         remedy: &install >-
           install your cloud's cloud-controller-manager; it lifts the taint by itself
+      - when: { nodesTainted: true, ccmAbsent: true }
+        message: the kubelets wait for a CCM, and none is among the cluster's pods and workloads
+        remedy: *install
 
   ccm-not-running:
     severity: error
-    about: nodes
-    summary: The CCM is installed, but no pod of it is ready
+    about: pods
+    summary: A CCM is installed, but keeps crashing or has no ready pod
     cases:
-      - when: { ccmDown: true, nodesStuck: true, ccmUsesClusterDNS: true }
-        message: >-
-          {ccm} has no ready pod{waiting}, and by its dnsPolicy it resolves names through the
-          cluster's DNS, which waits for the CCM
-        remedy: &own-dns "set `dnsPolicy: Default` in the CCM's pod spec"
+      - when: { ccmDown: true, causeKnown: true }
+        message: "{ccm} {trouble}: {cause}"
+        remedy: "{fix}"
+      - when: { ccmDown: true, hasLog: true, nodesStuck: true, ccmUsesClusterDNS: true }
+        message: &dns-deadlock >-
+          {ccm} {trouble}, and by its dnsPolicy it resolves names through the cluster's DNS, which
+          waits for the CCM
+        remedy: "set `dnsPolicy: Default` in the CCM's pod spec; if that is not enough, read {log}"
+      - when: { ccmDown: true, podSeen: false, nodesStuck: true, ccmUsesClusterDNS: true }
+        message: *dns-deadlock
+        remedy: "set `dnsPolicy: Default` in the CCM's pod spec"
+      - when: { ccmDown: true, hasLog: true }
+        message: "{ccm} {trouble}"
+        remedy: read the last error in {log}
       - when: { ccmDown: true }
-        message: "{ccm} has no ready pod{waiting}"
-        remedy: &logs >-
-          read its pods' events and logs, with `kubectl describe` and `kubectl logs --previous`;
-          wrong or missing cloud credentials show there
+        message: "{ccm} {trouble}, and the input shows none that has started"
+        remedy: "`kubectl describe` on it and on its pods says what they wait for"
 
   node-uninitialized:
     severity: error
@@ -130,6 +145,16 @@ findings:
       - when: { nodesStuck: true, ccmFaulty: true }
         message: *stuck
         remedy: mend the CCM, as its own finding says; it then lifts the taint by itself
+      - when: { nodesStuck: true, noNodeController: true, cloudRunsCcm: false }
+        message: >-
+          the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}, and no CCM in
+          sight runs the node controller
+        remedy: >-
+          add `cloud-node` to the --controllers of {ccm}, or install the program that is to initialize
+          the Nodes, such as Azure's node manager
+      - when: { nodesStuck: true, causeKnown: true }
+        message: "the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}: {cause}"
+        remedy: "{fix}"
       - when: { nodesStuck: true, ccmUsesClusterDNS: true, noInternalIP: true }
         message: >-
           the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. By its
@@ -140,27 +165,56 @@ findings:
         message: >-
           the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. By its
           dnsPolicy, {ccm} resolves names through the cluster's DNS, which waits for the CCM
-        remedy: *own-dns
-      - when: { nodesStuck: true, ccmDown: true }
-        message: *stuck
-        remedy: *logs
-      - when: { nodesStuck: true, ccmSeen: true, noInternalIP: true }
+        remedy: "set `dnsPolicy: Default` in the CCM's pod spec"
+      - when: { nodesStuck: true, hasLog: true, noInternalIP: true }
         message: >-
           the taint node.cloudprovider.kubernetes.io/uninitialized is still on {stuck}. Until the
           CCM acts they have no InternalIP, so a CCM that needs the CNI, or a Service, waits for ever
         remedy: >-
-          read the CCM's logs; if it cannot reach the API server or the cloud, give the kubelets
-          --node-ip. Leave the taint to the CCM, which also sets the providerID
+          read the last error in {log}; if the CCM cannot reach the API server or the cloud, give the
+          kubelets --node-ip. Leave the taint to the CCM, which also sets the providerID
+      - when: { nodesStuck: true, hasLog: true }
+        message: *stuck
+        remedy: read the last error in {log}. Leave the taint to the CCM, which also sets the providerID
       - when: { nodesStuck: true, ccmSeen: true }
         message: *stuck
         remedy: >-
-          search the CCM's logs for these Nodes: it may not find their machines under those names.
-          Leave the taint to the CCM, which also sets the providerID
+          no pod of {ccm} is seen to have started: look again once one has. Leave the taint to the
+          CCM, which also sets the providerID
+      - when: { nodesStuck: true, cloudRunsCcm: true }
+        message: *stuck
+        remedy: the cloud runs the CCM, so replace these Nodes, or ask its support
       - when: { nodesStuck: true }
         message: *stuck
         remedy: >-
-          find out whether a CCM runs for this cluster, and read its logs; the input shows none.
-          Leave the taint to the CCM, which also sets the providerID
+          find out whether a CCM runs for this cluster; the input shows none. Leave the taint to the
+          CCM, which also sets the providerID
+
+  node-without-route:
+    severity: error
+    about: network
+    summary: The CCM has made no route to some Nodes
+    cases:
+      - when: { routesMissing: true, causeKnown: true }
+        message: "there is no route to the pods of {unrouted}: {cause}"
+        remedy: "{fix}"
+      - when: { routesMissing: true }
+        message: there is no route to the pods of {unrouted}
+        remedy: >-
+          read these Nodes' FailedToCreateRoute events. If your CNI does the routing, give the CCM
+          --configure-cloud-routes=false
+
+  load-balancer-stuck:
+    severity: warning
+    about: network
+    summary: A Service gets no load balancer, or one with no Node behind it
+    cases:
+      - when: { servicesStuck: true, causeKnown: true }
+        message: "no load balancer serves {services}: {cause}"
+        remedy: "{fix}"
+      - when: { servicesStuck: true }
+        message: no load balancer serves {services}
+        remedy: "`kubectl describe service` has the cloud's answer; if it has no event, no CCM runs the service controller"
 
   will-not-start:
     severity: error
@@ -298,12 +352,17 @@ findings:
   provider-id-wrong:
     severity: warning
     about: nodes
-    summary: Nodes that the CCM never initialized have no providerID, or a stub's
+    summary: Nodes have no providerID, or one that the CCM cannot read
     cases:
       - when: { ccmSeen: true, providerIDWrong: true, stubProviderID: true }
         message: the cloud's providerID is missing on {misidentified}; the distribution's own CCM came first
         remedy: >-
           turn the distribution's CCM off, then replace these Nodes: a providerID cannot be changed
+      - when: { ccmSeen: true, providerIDWrong: true, foreignProviderID: true }
+        message: "{ccm} cannot read the providerID of {misidentified}"
+        remedy: >-
+          take the provider-id out of their kubelets' flags, or give it the cloud's form, then replace
+          these Nodes: a providerID cannot be changed
       - when: { ccmSeen: true, providerIDWrong: true }
         message: >-
           there is no providerID on {misidentified}: they joined without cloud-provider=external, or

@@ -20,6 +20,8 @@ pub struct Options {
     pub releases: Option<Releases>,
     /// The version that the clusters are to reach.
     pub target: Option<Target>,
+    /// The time, for what is read live. A dump is judged at the newest time in it.
+    pub now: Option<std::time::SystemTime>,
     kkp_rules: OnceCell<Arc<kkp::Rules>>,
     cluster_api_rules: OnceCell<Arc<cluster_api::Rules>>,
 }

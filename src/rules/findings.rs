@@ -57,6 +57,14 @@ impl Finding {
     }
 }
 
+impl super::Table {
+    /// The name of what a finding of this table is about.
+    #[cfg(feature = "audit")]
+    pub(crate) fn topic_of(&self, finding: &Finding) -> &'static str {
+        self.findings.iter().find(|kind| kind.code == finding.code).map_or("", |kind| kind.about)
+    }
+}
+
 /// The gates' facts, and after them a topic's.
 struct Joined<'a> {
     gates: &'a dyn Facts,

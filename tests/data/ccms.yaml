@@ -9,6 +9,8 @@
 - { node: { <<: *tainted, status: { conditions: [{ type: Ready, status: Unknown }] } }, finds: [] }
 - { node: { <<: *tainted, metadata: { deletionTimestamp: "2026-01-01T00:00:00Z" } }, finds: [] }
 - { node: { spec: { providerID: "k3s://a" } }, finds: [provider-id-wrong] }
+- { node: { spec: { providerID: "openstack:///1" } }, finds: [] }
+- { node: { spec: { providerID: "aws:///a/i-1" } }, finds: [provider-id-wrong] }
 - { node: *tainted, pod: { tolerations: null }, finds: [ccm-cannot-schedule, node-uninitialized] }
 - { node: *tainted, pod: { tolerations: null, nodeName: a }, finds: [node-uninitialized] }
 - { node: *tainted, pod: { tolerations: null }, container: { image: mcr.microsoft.com/oss/kubernetes/azure-cloud-controller-manager:v1.33.0 },

@@ -102,11 +102,7 @@ fn objects_of(case: &Value) -> Value {
     let named = |kind, name| json!({ "apiVersion": "v1", "kind": kind, "metadata": { "name": name, "namespace": "kube-system" } });
     let api_server = json!({ "name": "kube-apiserver", "image": "kube-apiserver:v1.33.0" });
     let always = [
-        (
-            "node",
-            stuck_node(0)
-                .with(json!({ "spec": { "taints": null, "providerID": "openstack:///1" } })),
-        ),
+        ("node", stuck_node(0).with(json!({ "spec": { "taints": null, "providerID": "1" } }))),
         ("api", pod("kube-apiserver", "").with(json!({ "spec": { "containers": [api_server] } }))),
         ("dns", named("Pod", "dns").with(json!({ "status": { "phase": "Running" } }))),
         (
@@ -134,4 +130,67 @@ fn each_finding_is_raised_where_it_is_due_and_nowhere_else() {
         (codes != case["finds"]).then(|| format!("{codes} for {case}\n"))
     });
     assert_eq!(String::from_iter(wrong), "");
+}
+
+/// The CCM's pod, which has just crashed for the fifth time.
+fn crashing_pod() -> Value {
+    let ended = json!({ "terminated": { "exitCode": 1, "finishedAt": "2026-12-01T12:00:00Z" } });
+    let status =
+        json!({ "ready": true, "restartCount": 5, "state": { "running": {} }, "lastState": ended });
+    pod("ccm-x7k2p", "registry.k8s.io/provider-aws/cloud-controller-manager:v1.33.0").with(json!({
+        "spec": { "tolerations": [{ "operator": "Exists" }] },
+        "status": { "phase": "Running", "containerStatuses": [status] },
+    }))
+}
+
+/// As `kubectl cluster-info dump` prints it, with this log for the CCM.
+fn cluster_dump(log: &str) -> String {
+    let list = |kind: &str, item: Value| {
+        format!("{:#}\n", json!({ "apiVersion": "v1", "kind": kind, "items": [item] }))
+    };
+    let block = |pod: &str, log: &str| {
+        let title = format!("logs for container c of pod kube-system/{pod} ====");
+        format!("==== START {title}\n{log}\n==== END {title}\n")
+    };
+    [
+        list("NodeList", stuck_node(0)),
+        list("PodList", crashing_pod()),
+        block("ccm-x7k2p", log),
+        block("other", "{ address already in use"),
+        list("ServiceList", json!({ "metadata": { "name": "kubernetes" } })),
+    ]
+    .concat()
+}
+
+#[test]
+fn a_cluster_dump_gives_the_same_cause_however_it_was_saved() {
+    let dump = cluster_dump(&format!("no such host\nAuthentication failed for {SECRET}\nbye"));
+    let marked = format!("\u{feff}{}", dump.replace('\n', "\r\n"));
+    let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let left_open = dump.split_once("==== END").unwrap().0;
+    let with_trailer = format!("# taken on Monday\n{dump}Cluster info dumped to standard output\n");
+    for saved in [dump.as_bytes(), &utf16, left_open.as_bytes(), with_trailer.as_bytes()] {
+        let report = run_on("doctor - -o json", saved);
+        assert_eq!(report.status, 1, "{report}");
+        assert_eq!(report.codes(), ["ccm-not-running", "node-uninitialized"]);
+        assert_eq!(report.column("findings", "cause"), [json!("credentials"), Value::Null]);
+        assert_eq!(report.column("findings", "follows")[1], "ccm-not-running");
+        assert!(!report.to_string().contains(SECRET));
+    }
+}
+
+#[test]
+fn a_catalog_can_add_a_cause() {
+    let catalog = "{ format: ccm-gates/v1, platform: ccm, extends: built-in, causes: [
+        { cause: quota, lines: over quota, means: the project is full, remedy: ask for more }] }";
+    let folder =
+        Scratch::with([("ccm.yaml", catalog.into()), ("dump", cluster_dump("over quota"))]);
+    let report = folder.run("doctor dump --rules ccm.yaml -o json");
+    assert_eq!(report.column("findings", "cause")[0], "quota");
+}
+
+#[test]
+fn an_archive_is_to_be_unpacked() {
+    let folder = Scratch::with([("bundle.tar.gz", b"\x1f\x8b\x08\0")]);
+    folder.run("doctor bundle.tar.gz").assert_error("unpack it");
 }

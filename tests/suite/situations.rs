@@ -18,6 +18,7 @@ macro_rules! topics {
 
 topics!(
     answers,
+    causes,
     ccm,
     classes,
     distributions,

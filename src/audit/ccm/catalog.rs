@@ -5,6 +5,7 @@ use std::sync::Arc;
 use aho_corasick::AhoCorasick;
 use once_cell::sync::{Lazy, OnceCell};
 
+use super::causes::Cause;
 use super::entry::Entry;
 use super::image::Image;
 use super::installer::Installer;
@@ -31,7 +32,9 @@ pub struct Catalog {
     need_no_ccm: Vec<String>,
     pub(crate) managed: Vec<Managed>,
     pub(crate) volumes: Vec<InTreeVolume>,
+    pub(crate) causes: Vec<Cause>,
     names: OnceCell<AhoCorasick>,
+    pub(super) signatures: OnceCell<AhoCorasick>,
 }
 
 /// A control plane that a cloud runs, and how a Node shows it.
@@ -109,6 +112,7 @@ impl Catalog {
             "installers",
             "controlPlaneNodes",
             "needNoCcm",
+            "causes",
             "stubs",
             "managed",
             "volumes",
@@ -132,7 +136,9 @@ impl Catalog {
                 ControlPlaneNodes::read,
             )?,
             need_no_ccm: file.rows_or_built_in("needNoCcm", &built_in.need_no_ccm, word)?,
+            causes: file.rows_or_built_in("causes", &built_in.causes, Cause::read)?,
             names: OnceCell::new(),
+            signatures: OnceCell::new(),
         })
     }
 }

@@ -8,7 +8,7 @@ const SCRIPT_FLAGS: [&str; 6] = ["-c", "-ec", "-ce", "-xc", "-exc", "-euc"];
 const LONGEST_VALUE: usize = 256;
 
 /// The spec of a Pod, or of the pods of a Deployment, DaemonSet or StatefulSet.
-pub(crate) fn pod_spec(object: &Object) -> Option<View<'_>> {
+pub(super) fn pod_spec(object: &Object) -> Option<View<'_>> {
     object.view().get_any(&["spec.template.spec", "spec"]).ok().flatten()
 }
 

@@ -23,6 +23,8 @@ pub(super) struct Entry {
     pub url: Option<ReleaseUrl>,
     pub broken: Vec<Arc<Broken>>,
     pub leaves_taint_to_another: bool,
+    /// Every scheme of a providerID that it reads. Empty if those are not known.
+    pub id_schemes: Vec<String>,
 }
 
 named! {
@@ -85,6 +87,7 @@ impl Entry {
             "url",
             "broken",
             "liftsTaint",
+            "providerIDs",
         ])?;
         let broken = row.get("broken")?.into_iter().flat_map(Field::one_or_many);
         Ok(Self {
@@ -97,6 +100,7 @@ impl Entry {
             chart: row.get("chart")?.map(Chart::read).transpose()?,
             url: row.get("url")?.map(ReleaseUrl::read).transpose()?,
             broken: broken.map(|row| Broken::read(row).map(Arc::new)).collect::<Result<_, _>>()?,
+            id_schemes: words_at(row, "providerIDs")?,
             leaves_taint_to_another: row.flag_at("liftsTaint")? == Some(false),
         })
     }

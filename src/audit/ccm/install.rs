@@ -39,6 +39,8 @@ pub(crate) struct Install {
     pub(super) has_hidden_values: bool,
     /// It only changes a workload that stands elsewhere.
     pub is_patch: bool,
+    /// The scheduler has said so of its pods.
+    pub is_unschedulable: bool,
 }
 
 impl Install {
@@ -52,6 +54,7 @@ impl Install {
             pod: None,
             has_hidden_values: false,
             is_patch: false,
+            is_unschedulable: false,
         }
     }
 
@@ -110,8 +113,23 @@ impl Install {
 
     /// Whether it gives Nodes their providerID, and lifts their taint.
     pub fn initializes_nodes(&self) -> bool {
-        self.pod.as_ref().is_none_or(|pod| pod.runs_node_controller)
+        self.runs_node_controller()
             && self.entry.as_ref().is_none_or(|entry| !entry.leaves_taint_to_another)
+    }
+
+    pub fn runs_node_controller(&self) -> bool {
+        self.pod.as_ref().is_none_or(|pod| pod.runs_node_controller)
+    }
+
+    /// Whether it surely cannot read a providerID with this scheme. Many take a bare ID.
+    pub fn cannot_read(&self, scheme: &str) -> bool {
+        let known = self.entry.as_ref().map_or(&[][..], |entry| &entry.id_schemes);
+        !scheme.is_empty() && !known.is_empty() && known.iter().all(|known| known != scheme)
+    }
+
+    /// Such a helper is rightly idle where no Node runs Windows.
+    pub fn is_for_windows(&self) -> bool {
+        self.pod.as_ref().is_some_and(|pod| pod.is_for_windows)
     }
 }
 

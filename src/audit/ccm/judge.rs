@@ -38,6 +38,7 @@ topic!(CcmTopic<'_> as "ccm", sees_gates: false, |ccm| {
     wantsRoleValue: Flag => ccm.role().is_some_and(|role| *role == Label::of_text("")),
     wantsAbsentRole: Flag => ccm.role() == Some(&Label::Absent),
     wantsOtherRoleValue: Flag => ccm.role_value().is_some_and(|value| !value.is_empty()),
+    unschedulable: Flag => ccm.install.is_unschedulable,
     stubOn: Flag => ccm.cluster.is_stub_on,
     besideInTree: Flag => ccm.is_beside_in_tree(),
     atTarget: Flag => ccm.cluster.is_at_target,

@@ -2,6 +2,7 @@
 //! CCM, wherever it is installed.
 
 mod catalog;
+mod causes;
 mod chart;
 mod container;
 mod entry;
@@ -19,12 +20,12 @@ mod workload;
 pub use catalog::Catalog;
 pub use install::Ccm;
 
-pub(crate) use catalog::Managed;
-pub(crate) use container::{command_line, pod_spec};
+pub(crate) use catalog::{InTreeVolume, Managed};
+pub(crate) use container::command_line;
 pub(crate) use image::Image;
 pub(crate) use install::Install;
 pub(crate) use judge::{CcmTopic, Surroundings};
 pub(crate) use node::{CONTROL_PLANE_ROLES, Machine};
 pub(crate) use overlay::apply_overlays;
 pub(crate) use scheduling::{Host, Taint};
-pub(crate) use symptoms::{NodesTopic, RunningCcm, VolumesTopic, some_of};
+pub(crate) use symptoms::{Diagnosis, NetworkTopic, NodesTopic, PodsTopic, VolumesTopic, some_of};

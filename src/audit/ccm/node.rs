@@ -20,6 +20,9 @@ pub(crate) struct Machine {
     /// Its kubelet has stopped reporting, so it may no longer exist.
     pub is_unreachable: bool,
     pub has_internal_ip: bool,
+    /// The CCM has failed to make a route to it.
+    pub lacks_route: bool,
+    pub runs_talos: bool,
     /// The scheme of its providerID, or `None` if it has none.
     pub id_scheme: Option<CompactString>,
     pub version: Option<Version>,
@@ -36,6 +39,7 @@ impl Machine {
         "spec.taints.effect",
         "status.addresses.type",
         "status.nodeInfo.kubeletVersion",
+        "status.nodeInfo.osImage",
     ];
 
     pub fn is_of_control_plane(&self) -> bool {
@@ -43,18 +47,25 @@ impl Machine {
     }
 
     pub fn read(node: &Node, catalog: &Catalog) -> Self {
-        let (labels, version) =
-            (node.at("metadata.labels"), node.text_at("status.nodeInfo.kubeletVersion"));
+        let labels = node.at("metadata.labels");
+        let version = node.text_at("status.nodeInfo.kubeletVersion");
         let has =
             |list, key, text| node.at(list).items().iter().any(|item| item.text_at(key) == text);
-        let is_unknown =
-            |it: &Node| it.text_at("type") == "Ready" && it.text_at("status") == "Unknown";
+        let conditions = node.at("status.conditions").items();
+        let condition = |name, status| {
+            conditions
+                .iter()
+                .find(|found| found.text_at("type") == name && found.text_at("status") == status)
+        };
         let id = node.text_at("spec.providerID");
         Self {
             name: node.text_at("metadata.name").into(),
             host: host(node),
             is_uninitialized: has("spec.taints", "key", Taint::UNINITIALIZED),
-            is_unreachable: node.at("status.conditions").items().iter().any(is_unknown),
+            is_unreachable: condition("Ready", "Unknown").is_some(),
+            lacks_route: condition("NetworkUnavailable", "True")
+                .is_some_and(|found| found.text_at("reason") == "NoRouteCreated"),
+            runs_talos: node.text_at("status.nodeInfo.osImage").starts_with("Talos"),
             has_internal_ip: has("status.addresses", "type", "InternalIP"),
             id_scheme: (!id.is_empty()).then(|| id.split_once("://").unwrap_or_default().0.into()),
             version: version.parse().ok(),

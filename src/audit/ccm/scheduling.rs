@@ -116,8 +116,7 @@ impl Placement {
         }
         let labels = &hosts.first()?.labels;
         let key = self.selectors.first()?.unmet_key(labels)?;
-        // A pod for Windows is rightly idle where there is none.
-        (!key.ends_with("kubernetes.io/os")).then(|| Obstacle::Label(key, labels.get(key)))
+        Some(Obstacle::Label(key, labels.get(key)))
     }
 
     fn tolerates(&self, taint: &Taint) -> bool {

@@ -27,6 +27,7 @@ pub(super) struct Pod {
     pub migrates_leadership: bool,
     pub has_kubeconfig: bool,
     pub runs_node_controller: bool,
+    pub is_for_windows: bool,
 }
 
 /// An API server takes no controller without a selector.
@@ -123,6 +124,7 @@ impl Pod {
                 .is_some_and(|on| on != "false"),
             has_kubeconfig: option(words, "kubeconfig").is_some_and(|path| !path.is_empty()),
             runs_node_controller: runs_node_controller(words),
+            is_for_windows: spec.written_at("nodeSelector[kubernetes.io/os]") == Ok("windows"),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::kind::Form;
 use super::kinds::Kinds;
 use super::knowledge::Knowledge;
 use super::topics::{ClusterFacts, ClusterTopic, Gate, OrphanTopic, UnitTopic};
-use crate::audit::ccm::{Catalog, CcmTopic, NodesTopic, VolumesTopic};
+use crate::audit::ccm::{Catalog, CcmTopic, NetworkTopic, NodesTopic, PodsTopic, VolumesTopic};
 use crate::audit::flags::{ComponentTopic, History, PolicyAction, admission_policy};
 use crate::audit::object::{CoreKind, Family};
 use crate::rules::{Evaluate, Evaluator, Schema, Scope, Topic, expect_platform};
@@ -150,7 +150,9 @@ fn schema(providers: Vec<String>) -> Schema {
             Scope::of::<ClusterTopic>(),
             Scope::of::<ComponentTopic>(),
             Scope::of::<CcmTopic>(),
+            Scope::of::<PodsTopic>(),
             Scope::of::<NodesTopic>(),
+            Scope::of::<NetworkTopic>(),
             Scope::of::<VolumesTopic>(),
             Scope::of::<OrphanTopic>(),
             Scope::of::<UnitTopic>(),

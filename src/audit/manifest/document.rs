@@ -97,6 +97,12 @@ impl Document {
         }
     }
 
+    /// What it is of a running cluster.
+    pub fn running(&self) -> Option<&Item> {
+        let Content::Running(item) = &self.content else { return None };
+        Some(item)
+    }
+
     pub(crate) fn other_object(&self) -> Option<&Object> {
         let Content::Other(object) = &self.content else { return None };
         Some(object)

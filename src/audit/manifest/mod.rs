@@ -16,6 +16,7 @@
 mod chart;
 mod content;
 mod document;
+mod dump;
 mod groups;
 mod kustomization;
 mod reader;
@@ -25,6 +26,7 @@ mod rules_file;
 pub use crate::audit::sources::running::Item;
 pub use chart::{Chart, Dependency};
 pub use document::{Content, Document, Text};
+pub use dump::{LOG_TAIL, is_cluster_dump, read_log};
 pub use groups::{is_our_group, names_our_group};
 pub use kustomization::{Aim, Kustomization};
 pub use reader::{Reader, read};

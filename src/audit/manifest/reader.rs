@@ -1,13 +1,11 @@
 //! From a file's bytes to documents.
 
-use super::document::{Content, Document};
+use super::document::Document;
+use super::dump;
 use super::repository::{self, Treatment};
-use crate::FaultKind;
 use crate::audit::cluster::Rules;
-use crate::audit::object::{Location, Source};
+use crate::audit::object::Source;
 use crate::audit::options::Options;
-use crate::audit::sources::running::{self, Item};
-use crate::tree::objects::{self, Found, PIECE_SIZE};
 
 /// Reads every manifest in `bytes`, in order, and keeps the text of a file for the search. With the
 /// `parallel` feature, large input is read on all cores.
@@ -32,7 +30,7 @@ impl Reader<'_> {
         match self {
             Self::Manifests => repository::read_named(source, bytes, &Options::default()),
             Self::ManifestsFor(options) => repository::read_named(source, bytes, options),
-            Self::Running(rules) => read_running(source, bytes, rules),
+            Self::Running(rules) => dump::read_named(source, bytes, rules),
         }
     }
 
@@ -46,29 +44,7 @@ impl Reader<'_> {
             Self::ManifestsFor(options) => {
                 repository::read_found(source, bytes, treatment, options)
             }
-            Self::Running(rules) => {
-                let mut documents = read_running(source, bytes, rules);
-                let is_ours = memchr::memmem::find(bytes, b"metadata").is_some();
-                documents.retain(|document| {
-                    is_ours || !document.has_fault(&[FaultKind::Syntax, FaultKind::Empty])
-                });
-                documents
-            }
+            Self::Running(rules) => dump::read_found(source, bytes, rules),
         }
     }
-}
-
-fn read_running(source: Source, bytes: &[u8], rules: &Rules) -> Vec<Document> {
-    let file = Location::from(source);
-    objects::read(bytes, &running::SHAPE, PIECE_SIZE, |found| {
-        let (location, content) = match found {
-            Found::Fault(fault) => (file.clone(), Content::Faulty(fault.into())),
-            Found::List(list) => (file.clone(), Content::Running(Item::of_list(list)?.into())),
-            Found::Object(node) => (
-                file.at(node.line),
-                Content::Running(Item::read(node, &file.at(node.line), rules).into()),
-            ),
-        };
-        Some(Document { location, content })
-    })
 }

@@ -38,6 +38,10 @@ pub struct Reported {
     pub location: Location,
     /// The finding.
     pub finding: Arc<Finding>,
+    /// The stable name of its cause, such as `credentials`, if a running cluster shows one.
+    pub cause: Option<String>,
+    /// The code of another finding about this cluster, from which it follows.
+    pub follows: Option<String>,
 }
 
 impl Subject {
@@ -64,8 +68,13 @@ impl Subject {
         location: &Location,
         findings: impl IntoIterator<Item: Into<Arc<Finding>>>,
     ) -> Vec<Reported> {
-        let report =
-            |finding| Reported { subject: self.clone(), location: location.clone(), finding };
+        let report = |finding| Reported {
+            subject: self.clone(),
+            location: location.clone(),
+            finding,
+            cause: None,
+            follows: None,
+        };
         findings.into_iter().map(Into::into).map(report).collect()
     }
 }
@@ -92,7 +101,7 @@ impl fmt::Display for Subject {
 
 impl Serialize for Reported {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut reported = serializer.serialize_struct("Reported", 8)?;
+        let mut reported = serializer.serialize_struct("Reported", 10)?;
         reported.serialize_field("code", &self.finding.code)?;
         reported.serialize_field("severity", &self.finding.severity)?;
         reported.serialize_field("kind", &self.subject.kind)?;
@@ -101,6 +110,8 @@ impl Serialize for Reported {
         reported.serialize_field("location", &self.location)?;
         reported.serialize_field("message", &self.finding.message)?;
         reported.serialize_field("remedy", &self.finding.remedy)?;
+        reported.serialize_field("cause", &self.cause)?;
+        reported.serialize_field("follows", &self.follows)?;
         reported.end()
     }
 }

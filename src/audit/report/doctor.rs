@@ -13,8 +13,11 @@ use crate::{Fault, FaultKind, Location, Source};
 /// Judges running clusters, from what [`Reader::Running`](crate::audit::manifest::Reader::Running) has
 /// read. All files are one cluster, and each context is another. The likeliest cause comes first.
 pub fn doctor(documents: &[Document], options: &Options) -> Report {
-    let mut report =
-        Report { errors: faults_among(documents), ..Report::new(documents, options, None) };
+    let mut report = Report {
+        shows_health: true,
+        errors: faults_among(documents),
+        ..Report::new(documents, options, None)
+    };
     let mut clusters = IndexMap::<_, Vec<_>>::new();
     for Document { location, content } in documents {
         let server = matches!(location.source, Source::Context(_)).then_some(&location.source);
@@ -28,8 +31,9 @@ pub fn doctor(documents: &[Document], options: &Options) -> Report {
         clusters.insert(None, Vec::new());
     }
     for (server, items) in &clusters {
-        let Some(Examined { cluster, assessment, unchecked }) =
-            examine(options.cluster_api_rules(), items, options.target_version())
+        let clock = server.and(options.now).and_then(|now| now.try_into().ok());
+        let Some(Examined { cluster, assessment, unchecked, shows_health }) =
+            examine(options.cluster_api_rules(), items, options.target_version(), clock)
         else {
             let problem = "there is neither a Node nor a pod of the control plane to judge";
             let location = Location::from(server.cloned().unwrap_or_default());
@@ -44,6 +48,7 @@ pub fn doctor(documents: &[Document], options: &Options) -> Report {
         };
         let Assessed { row, findings, errors, .. } =
             Assessed::of_components(&cluster, assessment, Some(unchecked));
+        report.shows_health &= shows_health;
         report.clusters.push(row);
         report.findings.extend(findings);
         report.errors.extend(errors);

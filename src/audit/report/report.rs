@@ -44,6 +44,8 @@ pub struct Report {
     pub unread: Vec<Unread>,
     /// Those of the files that were empty.
     pub empty_files: Vec<Location>,
+    /// For running clusters: the Nodes and the CCM of each were seen and are well, or no CCM is needed.
+    pub shows_health: bool,
     /// How many findings were ignored.
     pub ignored: usize,
     /// The ignores that matched no finding.

@@ -64,7 +64,7 @@ Examples:
     #[command(mut_arg("render", |arg| arg.hide(true)), mut_arg("render_outside", |arg| arg.hide(true)), after_help = "\
 Examples:
   ccm-check doctor --live --target-version 1.33
-  kubectl get nodes,pods,deployments,daemonsets -n kube-system -o json | ccm-check doctor -
+  kubectl cluster-info dump -A | ccm-check doctor -
   ccm-check doctor support-bundle/")]
     Doctor(Check),
 

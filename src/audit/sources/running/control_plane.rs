@@ -26,6 +26,7 @@ pub(super) const TALOS_MARKS: [&str; 2] = [
     "metadata.annotations[talos.dev/config-version]",
     "metadata.annotations[talos.dev/secrets-version]",
 ];
+const TALOS: &str = "talos";
 const MANAGED_BY: &str = "metadata.labels[app.kubernetes.io/managed-by]";
 
 impl PlanePod {
@@ -54,7 +55,7 @@ impl PlanePod {
         let is_talos = TALOS_MARKS.iter().any(|path| !pod.at(path).is_null())
             || pod.text_at(MANAGED_BY) == "Talos";
         let written_by =
-            image.tag.contains("rke2").then_some(RKE2_SERVER).or(is_talos.then_some("talos"));
+            image.tag.contains("rke2").then_some(RKE2_SERVER).or(is_talos.then_some(TALOS));
         let slot = ComponentSetup::new(program, arguments, place);
         Some(Self {
             name: name.into(),
@@ -65,9 +66,12 @@ impl PlanePod {
     }
 
     /// A flag that the distribution implies is told apart from the user's, since it drops that in time.
-    pub fn machines<'o>(&self, rules: &'o Rules) -> MachineGroup<'o> {
+    pub fn machines<'o>(&self, rules: &'o Rules, is_on_talos: bool) -> MachineGroup<'o> {
         let setup = self.slot.clone();
-        let distribution = self.written_by.and_then(|name| rules.kinds.distribution(name));
+        let distribution = self
+            .written_by
+            .or(is_on_talos.then_some(TALOS))
+            .and_then(|name| rules.kinds.distribution(name));
         let config = match distribution.zip(self.version.clone()) {
             None => Contents::from(Setup::of([setup])).into(),
             Some((distribution, written_at)) => {

@@ -1,12 +1,17 @@
 //! One object of a running cluster, cut down to what is judged as soon as it is read.
+//!
+//! An API server has written these, so their fields have the right types and one that is absent is empty.
 
 use jiff::Timestamp;
 use once_cell::sync::Lazy;
 
-use super::control_plane::{NodeArguments, PlanePod};
-use crate::audit::ccm::{Image, Install, Machine, RunningCcm, pod_spec};
+use super::ccm_status::CcmStatus;
+use super::control_plane::{NodeArguments, PlanePod, TALOS_MARKS};
+use super::event::Event;
+use super::log::Log;
+use crate::audit::ccm::{Catalog, Machine};
 use crate::audit::cluster::Rules;
-use crate::audit::object::{Location, Object};
+use crate::audit::object::Location;
 use crate::name::named;
 use crate::tree::{Node, Shape};
 
@@ -21,55 +26,34 @@ const CREATED: &str = "metadata.creationTimestamp";
 const TIMES: [&str; 4] = [CREATED, "status.startTime", "spec.renewTime", "lastTimestamp"];
 const CONDITION_TIMES: [&str; 3] = ["lastHeartbeatTime", "lastTransitionTime", "lastUpdateTime"];
 
+const PATHS: &[&str] = &[
+    "metadata.name",
+    "metadata.namespace",
+    "metadata.uid",
+    "metadata.deletionTimestamp",
+    "metadata.labels.*",
+    MIRROR,
+    "provisioner",
+    "spec.*",
+    "spec.drivers.name",
+    "status.conditions.*",
+    "status.loadBalancer.ingress.*",
+];
+
 /// Items of a typed list say nothing of their kind, so one shape serves them all.
 pub(crate) static SHAPE: Shape = Shape::Object(|_| {
     static FIELDS: Lazy<Shape> = Lazy::new(|| {
-        let own = [
-            "metadata.name",
-            "metadata.namespace",
-            "metadata.uid",
-            "metadata.deletionTimestamp",
-            "metadata.labels.*",
-            MIRROR,
-            "provisioner",
-            "spec.*",
-            "spec.drivers.name",
-            "status.phase",
-            "status.readyReplicas",
-            "status.numberReady",
-            "status.replicas",
-            "status.observedGeneration",
-            "status.conditions.type",
-            "status.conditions.status",
-            "status.conditions.lastHeartbeatTime",
-            "status.conditions.lastTransitionTime",
-            "status.conditions.lastUpdateTime",
-            "status.containerStatuses.ready",
-            "status.containerStatuses.state.waiting.reason",
+        let paths = [
+            PATHS,
+            &TIMES,
+            &DEFAULT_CLASS,
+            &TALOS_MARKS,
+            &NodeArguments::PATHS,
+            Machine::PATHS,
+            CcmStatus::PATHS,
+            Event::PATHS,
         ];
-        Shape::keeping(
-            &[
-                &own[..],
-                &TIMES,
-                &DEFAULT_CLASS,
-                &super::control_plane::TALOS_MARKS,
-                Machine::PATHS,
-                &[
-                    "spec.containers.name",
-                    "spec.containers.image",
-                    "spec.containers.command",
-                    "spec.containers.args",
-                    "spec.containers.env.name",
-                    "spec.containers.env.value",
-                    "spec.tolerations.*",
-                    "spec.nodeSelector.*",
-                    "spec.affinity.**",
-                    "spec.template.spec.**",
-                ],
-                &NodeArguments::PATHS,
-            ]
-            .concat(),
-        )
+        Shape::keeping(&paths.concat())
     });
     &FIELDS
 });
@@ -81,6 +65,8 @@ named! {
         Deployment,
         DaemonSet,
         StatefulSet,
+        Service,
+        Event,
         PersistentVolume,
         StorageClass,
         #[strum(serialize = "CSINode")]
@@ -90,8 +76,8 @@ named! {
     }
 }
 
-/// An object of a running cluster, or the sign that those of some kind were listed.
-#[derive(Debug)]
+/// An object or a log of a running cluster, or the sign that objects of some kind were listed.
+#[derive(Debug, Default)]
 pub struct Item {
     /// `None` for a kind that tells only the time.
     pub(crate) kind: Option<Kind>,
@@ -104,112 +90,152 @@ pub struct Item {
 }
 
 /// What an item means to us.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) enum Role {
+    #[default]
     None,
     Node(Box<Machine>, Option<Box<NodeArguments>>),
     ControlPlane(Box<PlanePod>),
-    Ccm(Box<RunningCcm>),
-    Stub,
+    Ccm(Box<CcmStatus>),
+    Balancer(Balancer),
+    Event(Box<Event>),
+    Log(Box<Log>),
+    /// What could not be fetched, where the rest can be judged without it.
+    Denied(Box<str>),
     /// A Bound volume or the default class, by its place among the catalog's in-tree volumes.
     InTree(usize, Box<str>),
     Drivers(Box<[Box<str>]>),
 }
 
+/// A Service whose load balancer is the cloud's to make.
+#[derive(Debug)]
+pub(crate) struct Balancer {
+    /// As `NAMESPACE/NAME`.
+    pub name: String,
+    pub has_ingress: bool,
+}
+
 impl Item {
-    /// Whether it is of a kind that is judged.
+    /// Stands for something that a role may not fetch, such as "events", and that the report lists as
+    /// not checked.
+    pub fn denied(what: &str) -> Self {
+        Self { role: Role::Denied(what.into()), ..Self::default() }
+    }
+
+    /// The namespace of the CCM that this is a pod or a controller of.
+    pub fn ccm_namespace(&self) -> Option<&str> {
+        let Role::Ccm(ccm) = &self.role else { return None };
+        Some(&ccm.namespace)
+    }
+
+    /// Its name, if it is a pod of a CCM that may have a log.
+    pub fn ccm_pod(&self) -> Option<&str> {
+        let Role::Ccm(ccm) = &self.role else { return None };
+        Some(ccm.name.as_str()).filter(|name| ccm.kind == Kind::Pod && !name.is_empty())
+    }
+
     pub(crate) fn plays_a_part(&self) -> bool {
-        self.kind.is_some()
+        self.kind.is_some() || !matches!(self.role, Role::None)
+    }
+
+    pub(crate) fn of_log(
+        pod: Option<&str>,
+        bytes: &[u8],
+        start: &Location,
+        catalog: &Catalog,
+    ) -> Self {
+        Self { role: Role::Log(Log::read(pod, bytes, start, catalog).into()), ..Self::default() }
     }
 
     /// An empty list shows that there is none of its kind.
     pub(crate) fn of_list(list: &Node) -> Option<Self> {
-        let kind = Some(list.text_at("kind").strip_suffix("List")?.parse().ok()?);
-        Some(Self {
-            kind,
-            created: None,
-            newest_time: None,
-            is_deleted: false,
-            is_system_pod: false,
-            role: Role::None,
-        })
+        let kind = list.text_at("kind").strip_suffix("List")?.parse().ok()?;
+        Some(Self { kind: Some(kind), ..Self::default() })
     }
 
     pub(crate) fn read(object: &Node, location: &Location, rules: &Rules) -> Self {
+        if let Some(empty_list) = Self::of_list(object) {
+            return empty_list;
+        }
         let kind = kind_of(object);
         let conditions = object.at("status.conditions").items().iter();
-        let times = conditions
-            .flat_map(|it| CONDITION_TIMES.map(|key| it.text_at(key)))
-            .chain(TIMES.map(|path| object.text_at(path)));
-        let is_in_system = object.text_at("metadata.namespace") == SYSTEM;
-        let [is_mirror, is_stored] =
-            [MIRROR, "metadata.uid"].map(|path| !object.at(path).is_null());
-        let is_pod = kind == Some(Kind::Pod);
-        let is_static = is_pod && (is_mirror || !is_stored);
-        let plane = (is_static && is_in_system)
-            .then(|| PlanePod::read(object, location, &rules.history))
-            .flatten();
+        let times =
+            conditions.flat_map(|condition| CONDITION_TIMES.map(|key| condition.text_at(key)));
+        let times = times.chain(TIMES.map(|path| object.text_at(path)));
+        let is_listed = !object.at(MIRROR).is_null() || object.at("status").has_content();
         Self {
             kind,
             created: object.text_at(CREATED).parse().ok(),
             // Kubernetes writes every time in UTC, so the newest is the greatest.
             newest_time: times.max().and_then(|time| time.parse().ok()),
             is_deleted: object.at("metadata.deletionTimestamp").has_content(),
-            is_system_pod: is_pod
-                && is_in_system
-                && (is_mirror || is_stored || object.at("status").has_content()),
-            role: match (kind, plane) {
-                (_, Some(pod)) => Role::ControlPlane(pod.into()),
-                (Some(kind), _) => {
-                    role(kind, object, is_static, location, rules).unwrap_or(Role::None)
-                }
-                _ => Role::None,
-            },
+            is_system_pod: kind == Some(Kind::Pod)
+                && is_listed
+                && object.text_at("metadata.namespace") == SYSTEM,
+            role: kind.and_then(|kind| role(kind, object, location, rules)).unwrap_or_default(),
         }
     }
 }
 
 /// Dumps are often bare arrays, whose items must be told by their fields.
 fn kind_of(object: &Node) -> Option<Kind> {
-    const SIGNS: [(&str, Kind); 8] = [
+    const SIGNS: [(&str, Kind); 10] = [
         ("status.nodeInfo", Kind::Node),
         ("spec.containers", Kind::Pod),
         ("status.numberReady", Kind::DaemonSet),
         ("spec.strategy", Kind::Deployment),
+        ("status.loadBalancer", Kind::Service),
+        ("involvedObject", Kind::Event),
         ("spec.persistentVolumeReclaimPolicy", Kind::PersistentVolume),
         ("provisioner", Kind::StorageClass),
         ("spec.drivers", Kind::CsiNode),
         ("spec.attachRequired", Kind::CsiDriver),
     ];
+    const GROUPS: [&str; 5] = ["", "apps", "extensions", "storage.k8s.io", "events.k8s.io"];
     let group = object.text_at("apiVersion").rsplit_once('/').unwrap_or_default().0;
     match object.text_at("kind") {
         "" => SIGNS.iter().find(|(path, _)| !object.at(path).is_null()).map(|(_, kind)| *kind),
         // Others, such as Longhorn, have a `Node` of their own.
-        kind => Kind::ALL
-            .iter()
-            .copied()
-            .find(|it| it.name() == kind && ["", "apps", "storage.k8s.io"].contains(&group)),
+        kind => {
+            Kind::ALL.iter().copied().find(|known| known.name() == kind && GROUPS.contains(&group))
+        }
     }
 }
 
-fn role(
-    kind: Kind,
-    object: &Node,
-    is_static: bool,
-    location: &Location,
-    rules: &Rules,
-) -> Option<Role> {
-    let (catalog, name) = (&rules.catalog, object.text_at("metadata.name"));
+fn role(kind: Kind, object: &Node, location: &Location, rules: &Rules) -> Option<Role> {
+    let catalog = &*rules.catalog;
+    let name = object.text_at("metadata.name");
+    let namespace = object.text_at("metadata.namespace");
+    let spec = object.at("spec");
     let in_tree = |place| Role::InTree(place, name.into());
     match kind {
         Kind::Node => {
             let arguments = NodeArguments::read(object, &rules.history).map(Box::new);
             Some(Role::Node(Machine::read(object, catalog).into(), arguments))
         }
+        Kind::Pod | Kind::Deployment | Kind::DaemonSet | Kind::StatefulSet => {
+            let is_static = kind == Kind::Pod
+                && (!object.at(MIRROR).is_null() || object.at("metadata.uid").is_null());
+            let plane = (is_static && namespace == SYSTEM)
+                .then(|| PlanePod::read(object, location, &rules.history));
+            let ccm = || {
+                Some(Role::Ccm(CcmStatus::read(kind, object, is_static, location, catalog)?.into()))
+            };
+            plane.flatten().map(|pod| Role::ControlPlane(pod.into())).or_else(ccm)
+        }
+        Kind::Service => {
+            let is_clouds =
+                spec.text_at("type") == "LoadBalancer" && spec.at("loadBalancerClass").is_null();
+            let has_ingress = !object.at("status.loadBalancer.ingress").items().is_empty();
+            is_clouds.then(|| {
+                Role::Balancer(Balancer { name: format!("{namespace}/{name}"), has_ingress })
+            })
+        }
+        Kind::Event => Some(Role::Event(Event::read(object, catalog)?.into())),
         Kind::PersistentVolume if object.text_at("status.phase") == "Bound" => catalog
             .volumes
             .iter()
-            .position(|volume| object.at("spec").child(&volume.source).is_some())
+            .position(|volume| spec.child(&volume.source).is_some())
             .map(in_tree),
         Kind::StorageClass if DEFAULT_CLASS.iter().any(|path| object.text_at(path) == "true") => {
             catalog
@@ -221,24 +247,7 @@ fn role(
         Kind::PersistentVolume | Kind::StorageClass => None,
         Kind::CsiDriver => Some(Role::Drivers([name.into()].into())),
         Kind::CsiNode => Some(Role::Drivers(
-            object.at("spec.drivers").items().iter().map(|it| it.text_at("name").into()).collect(),
+            spec.at("drivers").items().iter().map(|driver| driver.text_at("name").into()).collect(),
         )),
-        Kind::Pod | Kind::Deployment | Kind::DaemonSet | Kind::StatefulSet => {
-            let is_in_system = [SYSTEM, ""].contains(&object.text_at("metadata.namespace"));
-            let whole =
-                Object { kind: kind.name().into(), ..Object::of_any(object, location.clone()) };
-            let containers = pod_spec(&whole)?.items_at("containers").ok()?;
-            let mut images =
-                containers.iter().map(|it| Image::new(it.written_at("image").unwrap_or_default()));
-            if is_in_system && images.any(|image| catalog.is_stub_image(&image)) {
-                return Some(Role::Stub);
-            }
-            let has_ended = ["Succeeded", "Failed"].contains(&object.text_at("status.phase"));
-            let workload =
-                Install::of_workload(&whole, is_static, catalog).filter(|_| !has_ended)?;
-            // A management cluster holds other clusters' CCMs too.
-            (is_in_system || !workload.has_kubeconfig())
-                .then(|| Role::Ccm(RunningCcm::new(workload, object.at("status")).into()))
-        }
     }
 }

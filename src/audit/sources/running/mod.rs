@@ -1,9 +1,19 @@
-//! A cluster that runs, as its own Nodes, pods and volumes show it.
+//! A cluster that runs, as its own objects and its CCMs' logs show it.
 
+mod ccm;
+mod ccm_status;
+mod cluster;
 mod control_plane;
+mod event;
 mod examination;
+mod inventory;
 mod item;
+mod log;
+mod symptoms;
+mod unchecked;
+
+pub use item::Item;
 
 pub(crate) use examination::{Examined, examine};
-pub use item::Item;
-pub(crate) use item::SHAPE;
+pub(crate) use item::{Kind, SHAPE};
+pub(crate) use log::LOG_TAIL;

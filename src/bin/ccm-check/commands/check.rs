@@ -18,7 +18,8 @@ pub fn check(args: &Check, options: Options) -> Result<Status, Failure> {
     conclude(audit.report(), args, options, terminal::write_audit)
 }
 
-pub fn doctor(args: &Check, options: Options) -> Result<Status, Failure> {
+pub fn doctor(args: &Check, mut options: Options) -> Result<Status, Failure> {
+    options.now = Some(std::time::SystemTime::now());
     let options = &prepare(args, options)?;
     let documents = input::running(&args.inputs, options)?;
     conclude(audit::doctor(documents, options), args, options, terminal::write_diagnosis)

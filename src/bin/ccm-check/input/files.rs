@@ -66,6 +66,15 @@ pub fn read_start(path: &Path, length: usize) -> Result<Vec<u8>, Fault> {
     File::open(path).and_then(read).map_err(cannot_read)
 }
 
+/// No more than the last `length` bytes.
+pub fn read_end(path: &Path, length: usize) -> Result<Vec<u8>, Fault> {
+    let read = |mut file: File| {
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(length as u64)))?;
+        read_whole(file, 0)
+    };
+    File::open(path).and_then(read).map_err(cannot_read)
+}
+
 fn cannot_read(error: io::Error) -> Fault {
     Fault::new(FaultKind::Unreadable, format_args!("cannot read: {error}"))
 }

@@ -15,23 +15,14 @@ use super::program::{self, Ended};
 use crate::args::Inputs;
 use crate::output::text::inert;
 
-const EVERYWHERE: &str = "--all-namespaces";
+pub const EVERYWHERE: &str = "--all-namespaces";
 const ADDONS: &str = ".addons.cluster.x-k8s.io";
 
-/// What `doctor` lists: the resource, its kind, and where.
-const RUNNING: [(&str, &str, &[&str]); 8] = [
-    ("nodes", "Node", &[]),
-    ("pods", "Pod", &["--namespace", "kube-system"]),
-    ("deployments.apps", "Deployment", &[EVERYWHERE]),
-    ("daemonsets.apps", "DaemonSet", &[EVERYWHERE]),
-    ("persistentvolumes", "PersistentVolume", &[]),
-    ("storageclasses.storage.k8s.io", "StorageClass", &[]),
-    ("csinodes.storage.k8s.io", "CSINode", &[]),
-    ("csidrivers.storage.k8s.io", "CSIDriver", &[]),
-];
-
 /// A call mostly waits for the server, so more run at once than there are cores.
-fn side_by_side<T: Send, U: Send>(calls: Vec<T>, call: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+pub fn side_by_side<T: Send, U: Send>(
+    calls: Vec<T>,
+    call: impl Fn(T) -> U + Send + Sync,
+) -> Vec<U> {
     let all = || calls.into_par_iter().with_max_len(1).map(call).collect();
     match rayon::ThreadPoolBuilder::new().num_threads(8).build() {
         Ok(pool) => pool.install(all),
@@ -39,10 +30,10 @@ fn side_by_side<T: Send, U: Send>(calls: Vec<T>, call: impl Fn(T) -> U + Send + 
     }
 }
 
-struct Server<'a> {
+pub struct Server<'a> {
     context: &'a str,
     timeout: Duration,
-    reader: Reader<'a>,
+    pub reader: Reader<'a>,
 }
 
 /// The objects of each context, or of the current one.
@@ -59,7 +50,7 @@ pub fn documents(inputs: &Inputs, reader: Reader, options: &Options) -> Vec<Docu
     let contexts =
         if inputs.contexts.is_empty() { vec![current()] } else { inputs.contexts.clone() };
     let read = |server: Server| match reader {
-        Reader::Running(_) => server.running(),
+        Reader::Running(_) => server.running(options),
         _ => server.manifests(options),
     };
     IndexSet::<_>::from_iter(&contexts)
@@ -69,7 +60,7 @@ pub fn documents(inputs: &Inputs, reader: Reader, options: &Options) -> Vec<Docu
 }
 
 impl Server<'_> {
-    fn source(&self) -> Source {
+    pub fn source(&self) -> Source {
         Source::Context(self.context.into())
     }
 
@@ -118,29 +109,7 @@ impl Server<'_> {
         side_by_side(named.into_iter().collect(), get).into_iter().flatten().collect()
     }
 
-    fn running(&self) -> Vec<Document> {
-        let list =
-            |&(resource, kind, scope): &(&str, &str, &[&str])| match self.list(resource, scope) {
-                // kubectl's empty list does not say what there is none of.
-                Ok(none) if none.is_empty() => Ok(self
-                    .reader
-                    .read(self.source(), format!("{{ kind: {kind}List, items: [] }}").as_bytes())),
-                listed => listed,
-            };
-        // The first goes alone, so that a login is asked for once, and a server that is down once.
-        let mut lists = vec![list(&RUNNING[0])];
-        if lists[0].as_ref().err().is_none_or(|problem| is_forbidden(problem)) {
-            lists.extend(side_by_side(RUNNING[1..].iter().collect(), list));
-        }
-        lists
-            .into_iter()
-            .flat_map(|list| {
-                list.unwrap_or_else(|problem| vec![unreadable(self.source(), problem)])
-            })
-            .collect()
-    }
-
-    fn list(&self, resource: &str, scope: &[&str]) -> Result<Vec<Document>, String> {
+    pub fn list(&self, resource: &str, scope: &[&str]) -> Result<Vec<Document>, String> {
         let bytes = self.output(&[&["get", resource], scope, &["-o", "json"]].concat());
         Ok(self.reader.read(
             self.source(),
@@ -166,7 +135,7 @@ impl Server<'_> {
         (String::from_utf8_lossy(&served).into(), problem)
     }
 
-    fn output(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    pub fn output(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
         let ended = self.run(arguments)?;
         if ended.is_success { Ok(ended.stdout) } else { Err(verdict(&ended)) }
     }
@@ -191,7 +160,7 @@ fn is_wanted(resource: &str, options: &Options) -> bool {
     is_our_group(group) && options.kinds_in(group).iter().any(is_named)
 }
 
-fn is_forbidden(problem: &str) -> bool {
+pub fn is_forbidden(problem: &str) -> bool {
     problem.to_ascii_lowercase().contains("forbidden")
 }
 

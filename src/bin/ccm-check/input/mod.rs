@@ -1,10 +1,12 @@
 //! Files, folders, standard input and API servers.
 
+mod bundle;
 mod charts;
 mod files;
 mod folder;
 mod kustomizations;
 mod live;
+mod live_cluster;
 mod program;
 mod repository;
 mod units;
@@ -16,7 +18,7 @@ use std::time::Duration;
 
 use ccm_gates::Location;
 use ccm_gates::audit::Options;
-use ccm_gates::manifest::{Document, Reader, RulesFile, Treatment, is_manifest};
+use ccm_gates::manifest::{Document, Reader, RulesFile};
 use indexmap::IndexSet;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -64,14 +66,7 @@ pub fn running(inputs: &Inputs, options: &Options) -> Result<&'static [Document]
             return read_named(path, reader);
         }
         let Walked { files, mut faults } = walk(path, exclusions);
-        for file in files.iter().filter(|file| is_manifest(&file.path.to_string_lossy())) {
-            let treatment = Treatment { parses: true, searches: false };
-            faults.extend(reader.read_found(
-                source(&file.path),
-                &read(&file.path).unwrap_or_default(),
-                treatment,
-            ));
-        }
+        faults.extend(bundle::documents(&files, options.cluster_api_rules()));
         faults
     });
     if inputs.live {

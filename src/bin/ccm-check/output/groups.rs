@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use ccm_gates::audit::{Report, Reported, Row, Subject};
 use ccm_gates::kkp::Step;
 use ccm_gates::{Location, Severity};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::text::join;
 
@@ -16,6 +16,16 @@ pub struct Group<'a> {
     pub title: String,
     pub messages: IndexMap<&'a str, Vec<(&'a Subject, &'a Location)>>,
     pub remedy: &'a str,
+    /// The findings that follow from it, and need no remedy of their own.
+    pub followers: IndexSet<String>,
+}
+
+/// A file, or the cluster that some files are a dump of, has no name but its place.
+pub fn is_nameless(subject: &Subject) -> bool {
+    subject.kind == "File"
+        || subject.kind == "Cluster"
+            && subject.location.line.is_none()
+            && subject.location.source.file().is_some()
 }
 
 /// Their names, or their places where they share a name, as raw templates do.
@@ -25,11 +35,13 @@ pub fn labels<'a>(
     let mut names = HashSet::new();
     let are_distinct =
         members.iter().all(|(subject, _)| names.insert((&subject.namespace, &subject.name)));
-    members.iter().map(
-        move |(subject, location)| {
-            if are_distinct { subject.to_string() } else { location.to_string() }
-        },
-    )
+    members.iter().map(move |(subject, location)| {
+        if are_distinct && !is_nameless(subject) {
+            subject.to_string()
+        } else {
+            location.to_string()
+        }
+    })
 }
 
 /// The clusters that share each route.
@@ -60,7 +72,13 @@ pub fn groups<'a>(findings: &'a [Reported], clusters: &'a [Row]) -> Vec<Group<'a
                 |severity| format!("{severity}[{name}]"),
             )
         };
-        let new = || Group { severity, title: title(), messages: IndexMap::new(), remedy };
+        let new = || Group {
+            severity,
+            title: title(),
+            messages: IndexMap::new(),
+            remedy,
+            followers: IndexSet::new(),
+        };
         groups
             .entry((name, remedy))
             .or_insert_with(new)
@@ -69,7 +87,13 @@ pub fn groups<'a>(findings: &'a [Reported], clusters: &'a [Row]) -> Vec<Group<'a
             .or_default()
             .push(member);
     };
-    for Reported { subject, location, finding, .. } in findings {
+    let root_of = |follower: &Reported| {
+        let code = follower.follows.as_ref()?;
+        findings.iter().find(|root| root.finding.code == *code && root.subject == follower.subject)
+    };
+    for Reported { subject, location, finding, .. } in
+        findings.iter().filter(|found| root_of(found).is_none())
+    {
         add(
             Some(finding.severity),
             &finding.code,
@@ -87,7 +111,16 @@ pub fn groups<'a>(findings: &'a [Reported], clusters: &'a [Row]) -> Vec<Group<'a
             add(None, &no.gate, reason, remedy, (&**subject, &subject.location));
         }
     }
-    let names = indexmap::IndexSet::<_>::from_iter(groups.keys().map(|(name, _)| *name));
+    for follower in findings {
+        let key = root_of(follower).map(|root| (root.finding.code.as_str(), &*root.finding.remedy));
+        if let Some(group) = key.and_then(|key| groups.get_mut(&key)) {
+            let found = &follower.finding;
+            group
+                .followers
+                .insert(format!("{}[{}]: {}", found.severity, found.code, found.message));
+        }
+    }
+    let names: IndexSet<_> = groups.keys().map(|(name, _)| *name).collect();
     groups.sort_by_key(|(name, _), group| (Reverse(group.severity), names.get_index_of(name)));
     groups.into_values().collect()
 }

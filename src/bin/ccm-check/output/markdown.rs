@@ -59,6 +59,9 @@ pub fn write_groups(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
         if !group.remedy.is_empty() {
             writeln!(out, "**Remedy:** {}\n", escape(group.remedy))?;
         }
+        for follower in &group.followers {
+            writeln!(out, "Hence {}\n", escape(follower))?;
+        }
     }
     Ok(())
 }

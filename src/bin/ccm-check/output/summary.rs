@@ -22,6 +22,11 @@ pub fn summary(report: &Report) -> Vec<String> {
             .map(|upgrade| format!(", to {}", upgrade.target))
             .unwrap_or_default();
         let clusters = count(rows.len(), &format!("{} cluster", platform.title()));
+        // Most of what ails a running cluster is no setting.
+        if platform == ccm_gates::Platform::Running {
+            lines.push(format!("{clusters} examined"));
+            continue;
+        }
         lines.push(format!(
             "{clusters}{target}: {}",
             join(counts.iter().map(|(what, number)| format!("{number} {what}")), ", ")

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use ccm_gates::audit::{Report, Subject};
 use ccm_gates::{InputError, Location};
 
-use super::groups::{Group, groups, labels, routes};
+use super::groups::{Group, groups, is_nameless, labels, routes};
 use super::sections::sections;
 use super::summary::{incomplete, summary, unchecked};
 use super::text::{BAD, BOLD, DIM, Palette, inert, join, paragraph, style_of};
@@ -29,10 +29,16 @@ pub fn write_audit(out: &mut impl Write, palette: Palette, report: &Report) -> i
     write_summary(out, palette, report)
 }
 
-/// The likeliest cause first, and last what could not be seen.
+/// The likeliest cause first, with what follows from it underneath.
 pub fn write_diagnosis(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
     if report.findings.is_empty() && report.errors.is_empty() {
-        writeln!(out, "{}\n", palette.paint(BOLD, "Nothing is wrong in what could be seen."))?;
+        let verdict = match report.shows_health && report.ignored == 0 {
+            true => "Nothing is wrong with the Nodes or the CCM.",
+            false => {
+                "Nothing was found, but the Nodes and the CCM could not all be told to be well."
+            }
+        };
+        writeln!(out, "{}\n", palette.paint(BOLD, verdict))?;
     }
     write_groups(out, palette, &groups(&report.findings, &[]))?;
     write_sections(out, palette, report)?;
@@ -99,6 +105,9 @@ pub fn write_groups(out: &mut impl Write, palette: Palette, groups: &[Group]) ->
                 remedy,
             )?;
         }
+        for follower in &group.followers {
+            paragraph(out, "  hence ", "        ", follower)?;
+        }
         writeln!(out)?;
         told_at.entry(group.remedy).or_insert_with(|| {
             format!("as for {} of {}, above", group.title, group.messages[0][0].0)
@@ -108,6 +117,9 @@ pub fn write_groups(out: &mut impl Write, palette: Palette, groups: &[Group]) ->
 }
 
 fn write_located(out: &mut impl Write, subject: &Subject, location: &Location) -> io::Result<()> {
+    if is_nameless(subject) {
+        return paragraph(out, "  - ", "    ", &location.to_string());
+    }
     let kind = if subject.kind == "Cluster" { String::new() } else { format!("{} ", subject.kind) };
     paragraph(out, "  - ", "    ", format!("{kind}{subject}  {location}").trim_end())
 }
