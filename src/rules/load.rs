@@ -91,7 +91,8 @@ fn read_gates(
     base: Option<&Table>,
     faults: &mut Faults,
 ) -> (Vec<Gate>, Vec<Option<u32>>) {
-    let (section, mut ids) = (root.get("gates").ok().flatten(), HashMap::new());
+    let section = root.get("gates").ok().flatten();
+    let mut lines_by_id = HashMap::new();
     let read_gate = |(place, &name): (usize, &&str)| {
         let before = faults.len();
         let field = section.and_then(|section| section.exact(name));
@@ -100,25 +101,35 @@ fn read_gates(
             faults.push(section.unwrap_or(root).missing(name));
         }
         let items = field.and_then(|field| faults.keep(field.items()));
-        let items = Vec::from_iter(items.into_iter().flatten());
-        let mut rules =
-            Vec::from_iter(items.iter().filter_map(|it| faults.keep(reader.gate_rule(*it))));
+        let items: Vec<_> = items.into_iter().flatten().collect();
+        let own = items.iter().filter_map(|item| faults.keep(reader.gate_rule(*item))).collect();
         let line = (faults.len() == before).then(|| field.map_or(0, |field| field.node.line));
 
         for id in items.iter().filter_map(|item| item.get("id").ok()?) {
-            if let Some(line) = id.node.text().and_then(|text| ids.insert(text, id.node.line)) {
+            if let Some(line) =
+                id.node.text().and_then(|text| lines_by_id.insert(text, id.node.line))
+            {
                 faults.push(id.fault(format_args!("duplicate id; line {line} has it too")));
             }
         }
-        if let Some((last, others)) = inherited.and_then(|gate| gate.rules.split_last()) {
-            // The last rule stays even if its id is taken, since it leaves no input unanswered.
-            let kept = others.iter().filter(|rule| rules.iter().all(|own| own.id != rule.id));
-            rules.extend(Vec::from_iter(kept.chain([last]).map(Rule::inherited)));
-        }
+        let mut rules = extended(inherited.map_or(&[], |gate| &gate.rules), own);
         rules.iter_mut().enumerate().for_each(|(index, rule)| rule.index = index);
         (Gate { name: name.into(), rules }, line)
     };
     reader.gates.iter().enumerate().map(read_gate).unzip()
+}
+
+/// Rules with new ids come first. One with a built-in id takes that rule's place.
+fn extended(built_in: &[Rule], own: Vec<Rule>) -> Vec<Rule> {
+    let is_built_in = |rule: &Rule| built_in.iter().any(|old| old.id == rule.id);
+    let (replacements, mut rules): (Vec<_>, Vec<_>) = own.into_iter().partition(is_built_in);
+    let replacement = |old: &Rule| replacements.iter().find(|new| new.id == old.id);
+    for old in built_in {
+        rules.push(replacement(old).cloned().unwrap_or_else(|| old.inherited()));
+    }
+    // The last rule stays behind its replacement, since it leaves no input unanswered.
+    rules.extend(built_in.last().filter(|last| replacement(last).is_some()).map(Rule::inherited));
+    rules
 }
 
 fn inherit_finding(findings: &mut Vec<FindingKind>, built_in: &FindingKind, must_stay: bool) {
