@@ -46,6 +46,11 @@ gates:
       answer: true
       reason: no cloud setting stops any component
 
+tests:
+  - { gate: starts, when: { componentFails: true }, answer: false }
+  - { gate: starts, when: { componentFails: false }, answer: true }
+  - { gate: load-balancer-service, when: { loadBalancerFlag: false }, answer: false }
+
 # Causes come before what they lead to, since `doctor` leads with the first error.
 findings:
   ccm-release-broken:

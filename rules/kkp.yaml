@@ -110,6 +110,34 @@ gates:
       answer: false
       reason: the datacenter is not an OpenStack one
 
+# What KKP's four functions do, proved for every input by `ccm-check rules test`.
+tests:
+  # ExternalCloudControllerFeatureSupported
+  - { gate: external-ccm, providers: [openstack], when: { otc: false }, answer: true }
+  - { gate: external-ccm, providers: [openstack], when: { otc: true }, answer: false }
+  - { gate: external-ccm, providers: [hetzner], when: { supported: true, clusterNetwork: true }, answer: true }
+  - { gate: external-ccm, providers: [hetzner], when: { supported: true, datacenterNetwork: true }, answer: true }
+  - { gate: external-ccm, providers: [hetzner], when: { clusterNetwork: false, datacenterNetwork: false }, answer: false }
+  - { gate: external-ccm, providers: [anexia, aws, azure, digitalocean, gcp, kubevirt, vsphere], when: { supported: true }, answer: true }
+  - { gate: external-ccm, providers: *version-gated, when: { supported: false }, answer: false }
+  - gate: external-ccm
+    providers: &without-ccm [aks, alibaba, baremetal, bringyourown, edge, eks, fake, gke, nutanix, packet, vmwareclouddirector]
+    answer: false
+  # MigrationToExternalCloudControllerSupported
+  - { gate: migration, providers: [openstack], when: { otc: false }, answer: true }
+  - { gate: migration, providers: [openstack], when: { otc: true }, answer: false }
+  - { gate: migration, providers: [aws, azure, gcp, vsphere], when: { controlPlaneSupported: true }, answer: true }
+  - { gate: migration, providers: [aws, azure, gcp, vsphere], when: { controlPlaneSupported: false }, answer: false }
+  - { gate: migration, providers: [anexia, digitalocean, hetzner, kubevirt], answer: false }
+  - { gate: migration, providers: *without-ccm, answer: false }
+  # ExternalCloudControllerClusterName
+  - { gate: cluster-name, providers: [aws, azure, gcp, kubevirt, openstack], answer: true }
+  - { gate: cluster-name, providers: [anexia, digitalocean, hetzner, vsphere], answer: false }
+  - { gate: cluster-name, providers: *without-ccm, answer: false }
+  # isOTC
+  - { gate: otc, providers: [openstack], when: { authHost: [iam.eu-de.otc.t-systems.com] }, answer: true }
+  - { gate: otc, when: { authHost: ["iam.eu-de.otc.t-systems.com:443", IAM.eu-de.otc.t-systems.com, iam.eu-nl.otc.t-systems.com] }, answer: false }
+
 # A plan that switches a cluster carries every piece that matches.
 advice:
   - text: The switch cannot be undone.

@@ -70,8 +70,9 @@ pub use fault::{Fault, FaultKind, Faults};
 pub use kkp::objects::{AuthUrl, Provider};
 pub use name::UnknownName;
 pub use rules::{
-    Answer, Case, Cell, Conditions, Decision, Difference, Explanation, Finding, FindingKind,
-    Inquiry, InquiryError, Severity, SourcedFact, Table, TooLarge, Trace, Tried, Values,
+    Answer, Case, Cell, Conditions, Counterexample, Decision, Difference, Explanation, FactKind,
+    Finding, FindingKind, GateHandle, Inquiry, InquiryError, Proof, Severity, SourcedFact, Table,
+    TooLarge, Trace, Tried, Value as FactValue, Values,
 };
 pub use version::{
     Constraint, ConstraintError, Minor, Spelling, Version, VersionError, VersionSet,

@@ -14,6 +14,7 @@ impl UnknownName {
     pub(crate) fn new(what: &'static str, name: &str, known: &[&str]) -> Self {
         let advice = match right_case(name, known) {
             Some(right) => format!("it is spelled `{right}` (known: {})", known.join(", ")),
+            None if known.is_empty() => "none may be named here".into(),
             None => format!("known: {}", known.join(", ")),
         };
         Self { what, advice }

@@ -22,6 +22,8 @@ pub struct Options {
     pub target: Option<Target>,
     /// The time, for what is read live. A dump is judged at the newest time in it.
     pub now: Option<std::time::SystemTime>,
+    /// The names of the rules files that are in force, for reports to repeat.
+    pub rules_files: Vec<String>,
     kkp_rules: OnceCell<Arc<kkp::Rules>>,
     cluster_api_rules: OnceCell<Arc<cluster_api::Rules>>,
 }

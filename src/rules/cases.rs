@@ -44,6 +44,13 @@ impl Conditions {
         self.0.is_empty()
     }
 
+    /// The facts and values of one input that meets them.
+    pub(super) fn example(&self) -> Vec<(String, String)> {
+        self.iter()
+            .filter_map(|(fact, values)| Some((fact.into(), values.example_text()?)))
+            .collect()
+    }
+
     pub(super) fn take_first_versions(&mut self) -> Option<(Arc<str>, VersionSet)> {
         let index = self.0.iter().position(|held| matches!(held.values, Values::Versions(_)))?;
         let Condition { fact, values: Values::Versions(set), .. } = self.0.remove(index) else {

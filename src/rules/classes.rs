@@ -84,6 +84,16 @@ impl Values {
         }
     }
 
+    fn contains(&self, value: Value) -> bool {
+        match (self, value) {
+            (Self::Flag(own), Value::Flag(flag)) => *own == flag,
+            (Self::Versions(set), Value::Version(version)) => set.contains(version),
+            (Self::Texts(texts), Value::Text(text)) => texts.contains(text),
+            (Self::OtherTexts(excluded), Value::Text(text)) => !excluded.contains(text),
+            _ => false,
+        }
+    }
+
     fn example(&self) -> Option<OwnedValue> {
         match self {
             Self::Flag(flag) => Some(OwnedValue::Flag(*flag)),
@@ -173,6 +183,12 @@ impl Classes {
 
     pub(super) fn of(&self, fact: usize) -> &[Class] {
         &self.0[fact]
+    }
+
+    /// The example of the class that holds `value`.
+    pub(super) fn stand_in(&self, fact: usize, value: Value) -> Value<'_> {
+        let class = self.of(fact).iter().find(|class| class.values.contains(value));
+        class.map_or(Value::Missing, |class| class.example.borrowed())
     }
 
     /// One value from each class of the fact.

@@ -1,10 +1,11 @@
 //! Tables that declare their own providers and facts.
 
 use super::load::expect_platform;
-use super::schema::{Fact, Schema, Type};
+use super::schema::{Fact, FactKind, Schema};
 use super::table::Table;
 use crate::tree::{self, Field};
-use crate::{Fault, Faults, UnknownName};
+use crate::version::Dialect;
+use crate::{Fault, Faults};
 
 pub(crate) const CUSTOM: &str = "custom";
 
@@ -23,8 +24,24 @@ impl Table {
         let providers = faults.keep(read_providers(root));
         let facts = faults.keep(root.each_entry_at("facts", "fact", read_fact));
         let (providers, facts) = faults.or(providers.zip(facts))?;
-        let sections = &["providers", "facts"];
-        Self::read(root, Schema { providers, facts, sections, ..Schema::default() }, None)
+        let schema = Schema {
+            providers,
+            facts,
+            dialect: Dialect::Ordered,
+            sections: &["providers", "facts"],
+            ..Schema::default()
+        };
+        let mut table = Self::read(root, schema, None)?;
+        let unused = root.get("facts")?.map(|facts| table.unused_facts(facts)).transpose()?;
+        table.add_lints(unused.unwrap_or_default());
+        Ok(table)
+    }
+
+    fn unused_facts(&self, facts: Field) -> Result<Vec<Fault>, Fault> {
+        let unused = facts.entries()?.filter(|(name, _)| {
+            !self.gate_rules().flat_map(|rule| &rule.tests).any(|test| *test.name == **name)
+        });
+        Ok(unused.map(|(_, field)| field.fault("no rule uses this fact")).collect())
     }
 }
 
@@ -37,13 +54,5 @@ fn read_providers(root: Field) -> Result<Vec<String>, Faults> {
 }
 
 fn read_fact(name: &str, field: Field) -> Result<Fact, Fault> {
-    let kind = match field.text()? {
-        "flag" => Type::Flag,
-        "version" => Type::Version,
-        "text" => Type::ANY_TEXT,
-        other => {
-            return Err(field.fault(UnknownName::new("type", other, &["flag", "version", "text"])));
-        }
-    };
-    Ok(Fact { name: name.into(), kind })
+    Ok(Fact { name: name.into(), kind: field.parse::<FactKind>()?.into() })
 }

@@ -44,8 +44,14 @@ impl Difference {
         old: bool,
         versions: &VersionSet,
     ) -> impl Iterator<Item = Self> {
-        let constraint = versions.spelling().constraint.and_then(|text| text.parse().ok());
-        let plain = constraint.map_or_else(VersionSet::empty, Constraint::into_set);
+        let spelling = versions.spelling();
+        let plain = match spelling.prereleases {
+            None => versions.clone(),
+            Some(_) => {
+                let constraint = spelling.constraint.and_then(|text| text.parse().ok());
+                constraint.map_or_else(VersionSet::empty, Constraint::into_set)
+            }
+        };
         let rest = versions.without(&plain);
         [plain, rest].into_iter().filter(|part| !part.is_empty()).map(move |versions| Self {
             subject: subject.into(),
@@ -168,12 +174,17 @@ fn describe(
     let (axis, versions) = when.take_first_versions().unzip();
     let versions = versions.unwrap_or_else(VersionSet::all);
     let parts = Difference::at(gate, ["no", "yes"], true, &versions).map(|part| {
-        let on_axis = Values::Versions(part.versions.clone());
-        let facts = axis.as_deref().map(|name| (name, &on_axis)).into_iter().chain(when.iter());
-        let witness =
-            facts.filter_map(|(fact, values)| Some((fact.into(), values.example_text()?)));
-        let (provider, witness) = (Some(provider.into()), Some(witness.collect()));
-        Difference { provider, when: when.clone(), old, new, witness, ..part }
+        let version = Values::Versions(part.versions.clone()).example_text();
+        let on_axis = axis.as_deref().map(String::from).zip(version);
+        let witness = Some(on_axis.into_iter().chain(when.example()).collect());
+        Difference {
+            provider: Some(provider.into()),
+            when: when.clone(),
+            old,
+            new,
+            witness,
+            ..part
+        }
     });
     parts.collect()
 }

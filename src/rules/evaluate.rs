@@ -126,6 +126,16 @@ impl<'t> Evaluator<'t> {
         self.first_match(gate, facts, &mut |_, _, _| budget.spend(1))
     }
 
+    /// Whether the rule's conditions hold, or the first fact that is needed to tell.
+    pub(super) fn probe_rule(
+        &self,
+        rule: &'t Rule,
+        facts: &dyn Facts,
+        budget: &Budget,
+    ) -> Result<bool, Lacking> {
+        Ok(self.failing_test(rule, facts, &mut |_, _, _| budget.spend(1))?.is_none())
+    }
+
     /// Whether the rule matches on what is known.
     pub(super) fn matches(&self, rule: &'t Rule, facts: &impl Facts) -> bool {
         let holds = |test: &Test| match test.check {

@@ -6,11 +6,17 @@
 use super::schema::Type;
 use crate::Version;
 
+/// The value of a fact. It comes `From` a `bool`, a `&Version`, a text, or an `Option` of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Value<'a> {
+#[non_exhaustive]
+pub enum Value<'a> {
+    /// It is not known.
     Missing,
+    /// True or false.
     Flag(bool),
+    /// A version.
     Version(&'a Version),
+    /// Any text.
     Text(&'a str),
 }
 
@@ -106,10 +112,10 @@ impl<'a> From<&'a Version> for Value<'a> {
     }
 }
 
-impl<'a> From<&'a str> for Value<'a> {
+impl<'a, T: AsRef<str> + ?Sized> From<&'a T> for Value<'a> {
     #[inline]
-    fn from(text: &'a str) -> Self {
-        Self::Text(text)
+    fn from(text: &'a T) -> Self {
+        Self::Text(text.as_ref())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::classes::Classes;
 use super::findings::FindingKind;
 use super::schema::{Schema, Scope};
 use super::syntax::Reader;
@@ -52,7 +53,7 @@ impl Table {
             ("advice", schema.advice.is_some()),
         ];
         let optional = optional.into_iter().filter_map(|(key, is_known)| is_known.then_some(key));
-        let keys = ["format", "platform", "gates"].into_iter().chain(optional);
+        let keys = ["format", "platform", "gates", "tests"].into_iter().chain(optional);
         faults.keep(root.only(&Vec::from_iter(keys.chain(schema.sections.iter().copied()))));
         let base = built_in.filter(|_| faults.keep(is_extension(root)) == Some(true));
 
@@ -77,8 +78,12 @@ impl Table {
         let mut advice = Vec::from_iter(base.iter().flat_map(|it| &it.advice).map(Rule::inherited));
         advice.append(&mut faults.keep(own_advice).unwrap_or_default());
 
-        let (classes, lints) = Default::default();
-        let mut table = Self { schema, gates, findings, advice, classes, lints };
+        let claims = root.each_at("tests", |field| reader.claim(field));
+        let claims = faults.keep(claims).unwrap_or_default();
+
+        let classes = Classes::default();
+        let mut table =
+            Self { schema, gates, findings, advice, claims, classes, lints: Vec::new() };
         faults.keep(table.validate(&lines));
         faults.or(Some(table))
     }
@@ -132,14 +137,17 @@ fn extended(built_in: &[Rule], own: Vec<Rule>) -> Vec<Rule> {
     rules
 }
 
+/// A table's own finding replaces the built-in one of its code, but for the cases that must stay.
 fn inherit_finding(findings: &mut Vec<FindingKind>, built_in: &FindingKind, must_stay: bool) {
     let cases = built_in.cases.iter().map(Rule::inherited);
     match findings.iter_mut().find(|own| own.code == built_in.code) {
-        Some(_) if !must_stay => {}
         Some(own) if own.about == built_in.about => {
-            own.severity = own.severity.max(built_in.severity);
-            own.cases.extend(cases);
+            own.cases.extend(cases.filter(|case| must_stay || case.stays));
+            if must_stay {
+                own.severity = own.severity.max(built_in.severity);
+            }
         }
+        Some(_) if !must_stay => {}
         _ => findings.push(FindingKind { cases: cases.collect(), ..built_in.clone() }),
     }
 }

@@ -3,6 +3,21 @@
 use std::sync::Arc;
 
 use super::facts::{Declared, Topic};
+use crate::name::named;
+use crate::version::Dialect;
+
+named! {
+    /// What sort of value a fact takes.
+    #[strum(serialize_all = "lowercase")]
+    pub enum FactKind as "type" {
+        /// True or false.
+        Flag,
+        /// A version.
+        Version,
+        /// Any text.
+        Text,
+    }
+}
 
 /// How a rule tests a fact.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +40,24 @@ pub(crate) type TextCheck = fn(&str) -> Result<(), &'static str>;
 
 impl Type {
     pub const ANY_TEXT: Self = Self::Text(|_| Ok(()));
+
+    pub(super) fn kind(self) -> FactKind {
+        match self {
+            Self::Flag | Self::Outside(_) => FactKind::Flag,
+            Self::Version => FactKind::Version,
+            Self::Text(_) | Self::Ending(_) => FactKind::Text,
+        }
+    }
+}
+
+impl From<FactKind> for Type {
+    fn from(kind: FactKind) -> Self {
+        match kind {
+            FactKind::Flag => Self::Flag,
+            FactKind::Version => Self::Version,
+            FactKind::Text => Self::ANY_TEXT,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +103,7 @@ pub(crate) struct Schema {
     pub gates: &'static [&'static str],
     /// What gates may ask about.
     pub facts: Vec<Fact>,
+    pub dialect: Dialect,
     /// What findings may be about.
     pub scopes: Vec<Scope>,
     /// What advice may ask about, if the platform gives any.

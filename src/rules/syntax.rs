@@ -1,10 +1,11 @@
 //! How one rule or finding is written.
 
 use super::findings::{FindingKind, placeholders};
+use super::proof::Claim;
 use super::schema::{Fact, Schema, Scope, TextCheck, Type};
 use super::table::{Check, Rule, Test};
 use crate::tree::Field;
-use crate::{Fault, Faults, UnknownName};
+use crate::{Constraint, Fault, Faults, UnknownName};
 
 /// The names that a table's rules may use.
 #[derive(Clone, Copy)]
@@ -24,6 +25,21 @@ impl Reader<'_> {
         faults.or(rule.map(|(rule, (id, answer))| Rule { id: id.into(), answer, ..rule }))
     }
 
+    pub fn claim(self, field: Field) -> Result<Claim, Faults> {
+        let mut faults = Faults::default();
+        let rule = faults.keep(self.conditions(field, &Scope::GATE, &["gate", "answer"]));
+        let gate = faults.keep(field.require("gate").and_then(|name| self.gate(name)));
+        let answer = faults.keep(field.require("answer").and_then(Field::flag));
+        let claim = || Some(Claim { gate: gate?, rule: Rule { answer: answer?, ..rule? } });
+        faults.or(claim())
+    }
+
+    fn gate(self, field: Field) -> Result<usize, Fault> {
+        let name = field.text()?;
+        let place = self.gates.iter().position(|gate| *gate == name);
+        place.ok_or_else(|| field.refused(UnknownName::new("gate", name, self.gates)))
+    }
+
     pub fn finding(self, code: &str, field: Field) -> Result<FindingKind, Faults> {
         let mut faults = Faults::default();
         faults.keep(field.only(&["severity", "about", "summary", "cases"]));
@@ -32,8 +48,10 @@ impl Reader<'_> {
         let scope = faults.keep(field.require("about").and_then(|about| self.scope(about)));
         faults.keep(field.require("cases"));
         let finding = scope.and_then(|scope| {
-            let cases =
-                field.each_at("cases", |case| self.rule(case, scope, "message", &["remedy"]));
+            let cases = field.each_at("cases", |case| {
+                let rule = self.rule(case, scope, "message", &["remedy", "stays"])?;
+                Ok::<_, Faults>(Rule { stays: case.flag_at("stays")? == Some(true), ..rule })
+            });
             let cases = faults.keep(cases)?;
             let (code, summary) = (code.into(), summary?.into());
             Some(FindingKind { code, severity: severity?, summary, about: scope.name, cases })
@@ -51,25 +69,24 @@ impl Reader<'_> {
     ) -> Result<Rule, Faults> {
         let _ = field.entries()?;
         let mut faults = Faults::default();
-        faults.keep(field.only(&[&["providers", "when", text], more].concat()));
-        let providers =
-            faults.keep(field.exact("providers").map(|it| self.providers(it)).transpose());
-        let when = field.exact("when").map(|when| self.tests(when, scope));
-        let tests = faults.keep(when.unwrap_or(Ok(Vec::new())));
+        let rule = faults.keep(self.conditions(field, scope, &[&[text], more].concat()));
         let text = faults.keep(field.require(text).and_then(|text| template(text, scope)));
         let remedy = field.get("remedy").ok().flatten();
         let remedy = faults.keep(remedy.map(|remedy| template(remedy, scope)).transpose());
-        let rule = || {
-            let (line, remedy) = (Some(field.node.line), remedy?.unwrap_or_default());
-            Some(Rule {
-                line,
-                providers: providers?,
-                tests: tests?,
-                text: text?,
-                remedy,
-                ..Rule::BLANK
-            })
-        };
+        let rule = || Some(Rule { text: text?, remedy: remedy?.unwrap_or_default(), ..rule? });
+        faults.or(rule())
+    }
+
+    /// Reads `providers` and `when`, and allows no other keys but `more`.
+    fn conditions(self, field: Field, scope: &Scope, more: &[&str]) -> Result<Rule, Faults> {
+        let mut faults = Faults::default();
+        faults.keep(field.only(&[&["providers", "when"], more].concat()));
+        let providers = field.exact("providers").map(|list| self.providers(list));
+        let providers = faults.keep(providers.transpose());
+        let when = field.exact("when").map(|when| self.tests(when, scope));
+        let tests = faults.keep(when.unwrap_or(Ok(Vec::new())));
+        let line = Some(field.node.line);
+        let rule = || Some(Rule { line, providers: providers?, tests: tests?, ..Rule::BLANK });
         faults.or(rule())
     }
 
@@ -104,7 +121,10 @@ impl Reader<'_> {
     fn check(self, fact: &Fact, field: Field) -> Result<Check, Faults> {
         Ok(match fact.kind {
             Type::Flag => Check::Flag(field.flag()?),
-            Type::Version => Check::Versions(Box::new(field.parse()?)),
+            Type::Version => {
+                let range = Constraint::parse(field.text()?, self.schema.dialect);
+                Check::Versions(Box::new(range.map_err(|error| field.refused(error))?))
+            }
             Type::Text(check) => Check::OneOf(texts(field, check)?),
             Type::Ending(check) => Check::EndsWith(texts(field, check)?),
             Type::Outside(name) => {

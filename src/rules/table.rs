@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::classes::Classes;
 use super::findings::FindingKind;
-use super::schema::Schema;
+use super::proof::Claim;
+use super::schema::{FactKind, Schema};
 use crate::{Constraint, Fault};
 
 /// The gates and findings of one platform, validated: every input gets an answer.
@@ -21,8 +22,10 @@ use crate::{Constraint, Fault};
 ///     - { id: ready, when: { version: '>= 1.28' }, answer: true, reason: all is in place }
 ///     - { id: too-old, answer: false, reason: no CCM fits }
 /// ")?;
-/// let cluster = table.ask("metal")?.with("version", "1.27.4")?;
-/// assert_eq!(cluster.decide("external-ccm")?.rule(), Some("too-old"));
+/// let gate = table.gate("external-ccm")?;
+///
+/// let cluster = table.ask("metal")?.with("version", &ccm_gates::Version::new(1, 27, 4))?;
+/// assert_eq!(gate.decide(&cluster).rule(), Some("too-old"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -32,11 +35,22 @@ pub struct Table {
     pub(super) gates: Vec<Gate>,
     pub(super) findings: Vec<FindingKind>,
     pub(super) advice: Vec<Rule>,
+    pub(super) claims: Vec<Claim>,
     pub(crate) classes: Classes,
     pub(super) lints: Vec<Fault>,
 }
 
 impl Table {
+    /// The names of its providers.
+    pub fn providers(&self) -> impl Iterator<Item = &str> {
+        self.schema.provider_names()
+    }
+
+    /// The facts that its gates may ask about.
+    pub fn facts(&self) -> impl ExactSizeIterator<Item = (&str, FactKind)> {
+        self.schema.facts.iter().map(|fact| (&*fact.name, fact.kind.kind()))
+    }
+
     /// The names of its gates.
     pub fn gates(&self) -> impl ExactSizeIterator<Item = &str> {
         self.gates.iter().map(|gate| &*gate.name)
@@ -90,6 +104,8 @@ pub(crate) struct Rule {
     pub(super) answer: bool,
     pub(super) text: String,
     pub(super) remedy: String,
+    /// A table that replaces this case's finding keeps the case.
+    pub(super) stays: bool,
 }
 
 impl Rule {
@@ -102,6 +118,7 @@ impl Rule {
         answer: false,
         text: String::new(),
         remedy: String::new(),
+        stays: false,
     };
 
     #[inline]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::set::Part;
-use super::{Version, VersionSet, split_suffix};
+use super::{Dialect, Version, VersionSet, split_suffix};
 
 /// A version constraint as it was written, with the set that it means.
 ///
@@ -42,6 +42,18 @@ pub enum ConstraintError {
 }
 
 impl Constraint {
+    pub(crate) fn parse(text: &str, dialect: Dialect) -> Result<Self, ConstraintError> {
+        let last = text.matches("||").count();
+        let groups = text.split("||").enumerate();
+        let groups = groups
+            .map(|(index, text)| dialect.matching_all(&terms(text, index > 0, index < last)?));
+        let groups = groups.collect::<Result<Vec<_>, _>>()?;
+        Ok(Self {
+            text: text.into(),
+            set: VersionSet::union_of(&groups.iter().collect::<Vec<_>>()),
+        })
+    }
+
     /// Whether `version` satisfies the constraint.
     pub fn matches(&self, version: &Version) -> bool {
         self.set.contains(version)
@@ -62,11 +74,7 @@ impl FromStr for Constraint {
     type Err = ConstraintError;
 
     fn from_str(text: &str) -> Result<Self, ConstraintError> {
-        let last = text.matches("||").count();
-        let groups = text.split("||").enumerate();
-        let groups = groups.map(|(index, text)| group(text, index > 0, index < last));
-        let groups = groups.collect::<Result<Vec<_>, _>>()?;
-        Ok(Self { text: text.into(), set: VersionSet::union_of(&Vec::from_iter(&groups)) })
+        Self::parse(text, Dialect::Masterminds)
     }
 }
 
@@ -79,8 +87,11 @@ impl fmt::Display for Constraint {
 /// Longest first, so that `>=` is not read as `>`.
 const OPERATORS: [&str; 11] = ["!=", ">=", "=>", "<=", "=<", "~>", ">", "<", "=", "~", "^"];
 
-/// The versions that satisfy every term between two `||`.
-fn group(text: &str, after_or: bool, before_or: bool) -> Result<VersionSet, ConstraintError> {
+/// An operator, and the version that it compares with.
+type Term = (&'static str, Operand);
+
+/// The terms between two `||`.
+fn terms(text: &str, after_or: bool, before_or: bool) -> Result<Vec<Term>, ConstraintError> {
     let mut terms = Vec::new();
     let mut rest = text.trim_ascii_start();
     let mut touches_or = after_or && rest.len() == text.len();
@@ -113,11 +124,22 @@ fn group(text: &str, after_or: bool, before_or: bool) -> Result<VersionSet, Cons
             break;
         }
     }
-    let excluded = terms.iter().map(|(operator, it)| Ok(it.set(operator)?.complement()));
-    let excluded = excluded.collect::<Result<Vec<_>, _>>()?;
-    let set = VersionSet::union_of(&Vec::from_iter(&excluded)).complement();
-    let names_prerelease = terms.iter().any(|(_, operand)| operand.version.is_prerelease());
-    Ok(if names_prerelease { set } else { set.releases() })
+    Ok(terms)
+}
+
+impl Dialect {
+    fn matching_all(self, terms: &[Term]) -> Result<VersionSet, ConstraintError> {
+        let excluded =
+            terms.iter().map(|(operator, operand)| Ok(operand.set(operator, self)?.complement()));
+        let excluded = excluded.collect::<Result<Vec<_>, _>>()?;
+        let set = VersionSet::union_of(&excluded.iter().collect::<Vec<_>>()).complement();
+        let names_prerelease = terms.iter().any(|(_, operand)| operand.version.is_prerelease());
+        Ok(if names_prerelease || self == Self::Ordered {
+            set.in_dialect(self)
+        } else {
+            set.releases()
+        })
+    }
 }
 
 fn is_space(c: char) -> bool {
@@ -156,13 +178,16 @@ impl Operand {
     }
 
     /// What the term matches, pre-releases included. The odd cases are Masterminds' own.
-    fn set(&self, operator: &str) -> Result<VersionSet, ConstraintError> {
-        let Self { version, wildcard } = self;
+    fn set(&self, operator: &str, dialect: Dialect) -> Result<VersionSet, ConstraintError> {
+        let version = &*dialect.reading(&self.version);
         let (major, minor, _) = version.numbers;
         let at_least = VersionSet::at_least(version);
-        let after = |part| VersionSet::after_line(version, part);
+        let after = |part| match dialect {
+            Dialect::Masterminds => VersionSet::after_line(version, part),
+            Dialect::Ordered => VersionSet::from_next_line(version, part),
+        };
         let exactly = || VersionSet::of(std::slice::from_ref(version));
-        Ok(match (operator, wildcard) {
+        Ok(match (operator, self.wildcard) {
             (">=" | "=>", _) => at_least,
             ("<", _) => at_least.complement(),
 
@@ -175,6 +200,7 @@ impl Operand {
             ("<=" | "=<", Some(_)) => after(Part::Minor).complement(),
 
             ("!=", None | Some(Part::Major)) => exactly().complement(),
+            ("!=", _) if dialect == Dialect::Ordered => self.set("=", dialect)?.complement(),
             ("!=", Some(Part::Minor)) => {
                 let line = VersionSet::from_first_prerelease(version.numbers);
                 line.without(&after(Part::Major)).complement()

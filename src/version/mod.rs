@@ -1,7 +1,9 @@
 //! Versions and constraints in the dialect of Go's Masterminds/semver 3.4.0, which KKP links.
 
 mod constraint;
+mod dialect;
 mod set;
+mod spelling;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -11,7 +13,9 @@ use std::str::FromStr;
 use semver::{BuildMetadata, Prerelease};
 
 pub use constraint::{Constraint, ConstraintError};
-pub use set::{Spelling, VersionSet};
+pub(crate) use dialect::Dialect;
+pub use set::VersionSet;
+pub use spelling::Spelling;
 
 /// Major, minor and patch.
 type Numbers = (u64, u64, u64);

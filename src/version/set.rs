@@ -1,12 +1,12 @@
 //! Exact sets of versions.
 
-use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Bound;
 
 use semver::Prerelease;
 use version_ranges::Ranges;
 
-use super::{Numbers, Version};
+use super::{Dialect, Numbers, Version};
 
 /// An exact set of versions: equal sets compare equal however they were spelled.
 ///
@@ -20,10 +20,24 @@ use super::{Numbers, Version};
 /// ```
 // Releases and pre-releases lie apart, since most constraints match only the former. Every
 // interval is half-open, and starts at a member or unbounded: that makes the form canonical.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct VersionSet {
     releases: Ranges<Numbers>,
     prereleases: Ranges<Version>,
+    /// It is spelled in the dialect of the table that it comes from.
+    pub(super) dialect: Dialect,
+}
+
+impl PartialEq for VersionSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.releases == other.releases && self.prereleases == other.prereleases
+    }
+}
+
+impl Hash for VersionSet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.releases, &self.prereleases).hash(state);
+    }
 }
 
 /// How much of a version is held fixed.
@@ -34,22 +48,16 @@ pub(super) enum Part {
     Patch,
 }
 
-/// A set as text. The dialect cannot name pre-releases without the releases between them, so a
-/// set may need two constraints.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spelling {
-    /// Every version that this constraint matches is in the set.
-    pub constraint: Option<String>,
-    /// So are the pre-releases that this one matches.
-    pub prereleases: Option<String>,
-}
-
-const ZERO: Numbers = (0, 0, 0);
+pub(super) const ZERO: Numbers = (0, 0, 0);
 
 impl VersionSet {
     /// No version.
     pub fn empty() -> Self {
-        Self { releases: Ranges::empty(), prereleases: Ranges::empty() }
+        Self {
+            releases: Ranges::empty(),
+            prereleases: Ranges::empty(),
+            dialect: Dialect::default(),
+        }
     }
 
     /// Every version, pre-releases included.
@@ -70,7 +78,7 @@ impl VersionSet {
             ZERO => Ranges::full(),
             numbers => Ranges::higher_than(numbers),
         };
-        Self { releases, prereleases }
+        Self { releases, prereleases, dialect: Dialect::default() }
     }
 
     /// Everything after `version`, pre-releases included.
@@ -80,6 +88,10 @@ impl VersionSet {
             Ok(pre) => Self::at_least(&Version { pre, ..version.clone() }),
             Err(_) => Self::after_line(version, Part::Patch),
         }
+    }
+
+    pub(super) fn in_dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
     }
 
     /// Exactly these versions.
@@ -92,6 +104,12 @@ impl VersionSet {
     /// Everything after the last version that shares `version`'s numbers up to `part`.
     pub(super) fn after_line(version: &Version, part: Part) -> Self {
         next(version.numbers, part).map_or_else(Self::empty, Self::from_first_prerelease)
+    }
+
+    /// The same, but without the pre-releases that lead up to the next line.
+    pub(super) fn from_next_line(version: &Version, part: Part) -> Self {
+        let first = next(version.numbers, part).map(Version::release);
+        first.as_ref().map_or_else(Self::empty, Self::at_least)
     }
 
     pub(super) fn from_first_prerelease(numbers: Numbers) -> Self {
@@ -129,6 +147,7 @@ impl VersionSet {
         Self {
             releases: self.releases.union(&other.releases),
             prereleases: self.prereleases.union(&other.prereleases),
+            dialect: self.dialect.max(other.dialect),
         }
     }
 
@@ -150,12 +169,17 @@ impl VersionSet {
         Self {
             releases: self.releases.intersection(&other.releases),
             prereleases: self.prereleases.intersection(&other.prereleases),
+            dialect: self.dialect.max(other.dialect),
         }
     }
 
     /// The versions that are not in the set.
     pub fn complement(&self) -> Self {
-        Self { releases: self.releases.complement(), prereleases: self.prereleases.complement() }
+        Self {
+            releases: self.releases.complement(),
+            prereleases: self.prereleases.complement(),
+            dialect: self.dialect,
+        }
     }
 
     /// The members that are not in `other`.
@@ -165,59 +189,31 @@ impl VersionSet {
 
     /// The members that are not pre-releases.
     pub fn releases(&self) -> Self {
-        Self { releases: self.releases.clone(), prereleases: Ranges::empty() }
+        Self { releases: self.releases.clone(), ..Self::empty() }
     }
 
     /// Some member: a release from 1.0.0 on, where there is one.
     pub fn example(&self) -> Option<Version> {
         let plausible = self.releases.intersection(&Ranges::higher_than((1, 0, 0)));
-        let release = intervals(&plausible, ZERO).chain(intervals(&self.releases, ZERO)).next();
-        release.map(|(start, _)| Version::release(start)).or_else(|| {
-            intervals(&self.prereleases, first_prerelease(ZERO)).next().map(|(start, _)| start)
-        })
+        let release = intervals(&plausible, ZERO).chain(self.release_runs()).next();
+        release
+            .map(|(start, _)| Version::release(start))
+            .or_else(|| self.prerelease_runs().next().map(|(start, _)| start))
+    }
+
+    /// Each run of releases, by its first member and the first release after it.
+    pub(super) fn release_runs(&self) -> impl Iterator<Item = (Numbers, Option<Numbers>)> {
+        intervals(&self.releases, ZERO)
+    }
+
+    /// The same of pre-releases.
+    pub(super) fn prerelease_runs(&self) -> impl Iterator<Item = (Version, Option<Version>)> {
+        intervals(&self.prereleases, first_prerelease(ZERO))
     }
 
     /// How many intervals the set has: the cost of an operation on it.
     pub(crate) fn interval_count(&self) -> usize {
         self.releases.iter().count() + self.prereleases.iter().count()
-    }
-
-    /// The set as constraints that parse back to it.
-    pub fn spelling(&self) -> Spelling {
-        let (mut whole, mut spans, mut prereleases) = (Vec::new(), Vec::new(), Vec::new());
-        for (start, end) in intervals(&self.prereleases, first_prerelease(ZERO)) {
-            // `<1.2.3` ends the same pre-releases as `<1.2.4-0`, but leaves 1.2.3 out.
-            let end = end.map(|end| match end.numbers {
-                (major, minor, patch @ 1..) if end.pre.as_str() == "0" => {
-                    Version::new(major, minor, patch - 1)
-                }
-                _ => end,
-            });
-            let beyond = end.as_ref().map_or_else(Self::empty, Self::at_least);
-            let span = Self::at_least(&start).without(&beyond);
-            let text = end.map_or(format!(">={start}"), |end| format!(">={start}, <{end}"));
-            if span.is_subset(self) {
-                whole.push(text);
-                spans.push(span);
-            } else {
-                prereleases.push(text);
-            }
-        }
-        let rest = self.without(&Self::union_of(&spans.iter().collect::<Vec<_>>()));
-        whole.extend(intervals(&rest.releases, ZERO).map(spell_releases));
-        let join = |groups: Vec<String>| (!groups.is_empty()).then(|| groups.join(" || "));
-        Spelling { constraint: join(whole), prereleases: join(prereleases) }
-    }
-}
-
-fn spell_releases((start, end): (Numbers, Option<Numbers>)) -> String {
-    let first = Version::release(start);
-    match end.map(Version::release) {
-        None if start == ZERO => "*".into(),
-        None => format!(">={first}"),
-        Some(_) if end == next(start, Part::Patch) => first.to_string(),
-        Some(end) if start == ZERO => format!("<{end}"),
-        Some(end) => format!(">={first}, <{end}"),
     }
 }
 
@@ -229,29 +225,17 @@ fn intervals<T: Clone + Ord>(ranges: &Ranges<T>, least: T) -> impl Iterator<Item
     ranges.iter().map(move |(start, end)| (point(start).unwrap_or(least.clone()), point(end)))
 }
 
-fn first_prerelease(numbers: Numbers) -> Version {
+pub(super) fn first_prerelease(numbers: Numbers) -> Version {
     Version { pre: Prerelease::new("0").unwrap_or_default(), ..Version::release(numbers) }
 }
 
 /// Counts `part` up, carrying on overflow.
-fn next((major, minor, patch): Numbers, part: Part) -> Option<Numbers> {
+pub(super) fn next((major, minor, patch): Numbers, part: Part) -> Option<Numbers> {
     let next_major = || Some((major.checked_add(1)?, 0, 0));
     let next_minor = || minor.checked_add(1).map(|minor| (major, minor, 0)).or_else(next_major);
     match part {
         Part::Major => next_major(),
         Part::Minor => next_minor(),
         Part::Patch => patch.checked_add(1).map(|patch| (major, minor, patch)).or_else(next_minor),
-    }
-}
-
-impl fmt::Display for VersionSet {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Spelling { constraint, prereleases } = self.spelling();
-        match (constraint, prereleases) {
-            (None, None) => f.write_str("<0.0.0"),
-            (Some(constraint), None) => f.write_str(&constraint),
-            (None, Some(pre)) => write!(f, "pre-releases {pre}"),
-            (Some(constraint), Some(pre)) => write!(f, "{constraint} or pre-releases {pre}"),
-        }
     }
 }

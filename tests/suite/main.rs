@@ -15,6 +15,7 @@ mod installation;
 mod installs;
 mod live;
 mod own_tables;
+mod proofs;
 mod repositories;
 mod routes;
 mod runbook;

@@ -1,7 +1,7 @@
 //! Tables that users write: released ones, extensions, and other platforms.
 
 use ccm_gates::kkp::{self, Engine, Release};
-use ccm_gates::{InquiryError, Table, cluster_api};
+use ccm_gates::{Answer, FactKind, InquiryError, Table, Version, cluster_api};
 use serde_json::json;
 
 use crate::support::objects::*;
@@ -99,23 +99,105 @@ fn no_table_silences_what_went_unchecked() {
 }
 
 #[test]
-fn a_custom_table_decides_without_allocating() {
+fn a_custom_table_is_asked_and_decides_without_allocating() -> Result<(), InquiryError> {
     let table = Table::parse(CUSTOM.as_bytes()).unwrap();
-    let partly = table
-        .ask("scaleway")
-        .unwrap()
-        .with("version", "1.30.1")
-        .unwrap()
-        .with("region", "par")
-        .unwrap();
-    let wholly = partly.clone().with("privateNetwork", "true").unwrap();
-    let allocations = allocation_counter::measure(|| {
-        assert_eq!(partly.decide("external-ccm").unwrap().missing(), Some("privateNetwork"));
-        assert_eq!(wholly.decide("external-ccm").unwrap().rule(), Some("ready"));
-    });
-    assert_eq!(allocations.count_total, 0);
+    let gate = table.gate("external-ccm")?;
+    let version: Version = "1.30.1-a-vendors-long-suffix".parse().unwrap();
+    let ask = || -> Result<(), InquiryError> {
+        let partly = table.ask("scaleway")?.with("version", &version)?.with("region", "par")?;
+        assert_eq!(partly.decide("external-ccm")?.missing(), Some("privateNetwork"));
+        assert_eq!(gate.decide(&partly.with("privateNetwork", true)?).rule(), Some("ready"));
+        Ok(())
+    };
+    assert_eq!(allocation_counter::measure(|| ask().unwrap()).count_total, 0);
+
+    let as_texts = table
+        .ask("scaleway")?
+        .with("version", &version.to_string())?
+        .with("privateNetwork", "false")?;
+    assert!(gate.decide(&as_texts).is_no());
     assert!(matches!(table.ask("aws"), Err(InquiryError::Unknown(_))));
-    assert!(matches!(partly.with("privateNetwork", "maybe"), Err(InquiryError::Value { .. })));
+    assert!(matches!(table.gate("external-cmm"), Err(InquiryError::Unknown(_))));
+    assert!(matches!(
+        as_texts.clone().with("privateNetwork", "maybe"),
+        Err(InquiryError::Value { .. })
+    ));
+    assert!(matches!(as_texts.with("version", true), Err(InquiryError::Value { .. })));
+    Ok(())
+}
+
+#[test]
+fn a_table_lists_its_words() {
+    let table = Table::parse(CUSTOM.as_bytes()).unwrap();
+    assert!(table.providers().eq(["scaleway", "metal"]));
+    assert!(table.facts().eq([
+        ("version", FactKind::Version),
+        ("region", FactKind::Text),
+        ("privateNetwork", FactKind::Flag)
+    ]));
+}
+
+#[test]
+fn a_gate_of_one_table_is_never_taken_for_another_gate() {
+    let gate = Table::parse(CUSTOM.as_bytes()).unwrap().gate("external-ccm").unwrap();
+    let reloaded = Table::parse(CUSTOM.as_bytes()).unwrap();
+    assert!(gate.decide(&reloaded.ask("metal").unwrap()).is_no());
+    let renamed = Table::parse(CUSTOM.replace("external-ccm", "other").as_bytes()).unwrap();
+    assert_eq!(gate.decide(&renamed.ask("metal").unwrap()).answer(), Answer::Unknown);
+}
+
+#[test]
+fn in_a_custom_table_no_version_slips_between_two_ranges() {
+    let holds = |range: &str, version: &str| {
+        let table = Table::parse(CUSTOM.replace(">= 1.28", range).as_bytes()).unwrap();
+        let facts = [("version", version), ("region", "par"), ("privateNetwork", "true")];
+        let start = table.ask("scaleway").unwrap();
+        let inquiry =
+            facts.into_iter().try_fold(start, |inquiry, (fact, value)| inquiry.with(fact, value));
+        inquiry.unwrap().decide("external-ccm").unwrap().is_yes()
+    };
+    let below = [
+        "1.27.4-gke.1",
+        "1.27.9-eks-a1b2",
+        "1.27.4+k3s1",
+        "1.27.4-rc.1",
+        "1.28.0-rc.1",
+        "1.28.0-alpha1",
+        "1.28.0-0",
+    ];
+    let above = ["1.28.0", "1.28.0-gke.1", "1.28.0-rancher1", "1.28.0-1", "1.28.1-beta.0"];
+    for (versions, is_below) in [(&below[..], true), (&above[..], false)] {
+        for version in versions {
+            for range in
+                ["< 1.28", "<= 1.27", "1.27", "~1.27.1", "1.20 - 1.27", "!= 1.28", "< 1.28.0-gke.7"]
+            {
+                assert_eq!(holds(range, version), is_below, "{version} in {range}");
+            }
+            for range in [">= 1.28", "> 1.27", "1.28.x", "!= 1.27"] {
+                assert_eq!(holds(range, version), !is_below, "{version} in {range}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fact_that_nothing_uses_is_a_lint() {
+    let lint = run_on("rules lint -", CUSTOM.replace("facts: {", "facts: { zone: text,"));
+    assert!(lint.status == 1 && lint.stdout.contains("`facts.zone`: no rule uses"), "{lint}");
+}
+
+#[test]
+fn a_cluster_is_asked_at_both_its_versions() {
+    let rule = "{ id: settled, when: { version: '>= 1.29', controlPlaneVersion: '< 1.29' }, answer: false, reason: it is moving }";
+    let table = format!(
+        "format: ccm-gates/v1\nplatform: kkp\nextends: built-in\ngates: {{ migration: [{rule}] }}"
+    );
+    let rules = kkp::Rules::parse(table.as_bytes()).unwrap();
+    let engine = Engine::new(rules.into(), Release::newest(), &Default::default()).unwrap();
+    let running = json!({ "status": { "versions": { "controlPlane": "1.28.9" } } });
+    let moving = serde_json::from_value(cluster("aws", "1.29.1").with(running)).unwrap();
+    let decision = engine.decide_for(kkp::Gate::Migration, &moving, kkp::Site::default());
+    assert_eq!(decision.unwrap().rule(), Some("settled"));
 }
 
 #[test]
@@ -149,11 +231,9 @@ fn a_diff_sees_the_lists_of_providers_and_versions() {
 fn every_rules_file_that_is_shown_is_taken_back() {
     let plain = run("check examples");
     for name in ["kkp", "cluster-api", "kubernetes", "kkp-releases", "ccm"] {
-        assert_eq!(
-            run_on("check examples --rules -", run(&format!("rules show {name}")).stdout),
-            plain,
-            "{name}"
-        );
+        let with_own =
+            run_on("check examples --rules -", run(&format!("rules show {name}")).stdout);
+        assert_eq!(with_own.to_string(), format!("Rules in force: -\n{plain}"), "{name}");
     }
 }
 

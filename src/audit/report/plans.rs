@@ -18,6 +18,8 @@ pub struct Plans {
     /// The KKP release that was modelled.
     #[serde(rename = "kkp")]
     pub release: Option<Release>,
+    /// The rules files that were in force, besides the built-in ones.
+    pub rules: Vec<String>,
     /// The plans, in the order of the input.
     pub plans: Vec<About<Plan>>,
     /// What could not be read or judged.
@@ -40,6 +42,12 @@ impl Audit<'_> {
                 "no KKP cluster that could be judged is called `{name}`"
             )));
         }
-        Plans { schema: SCHEMA, release: self.release().cloned(), plans, errors }
+        Plans {
+            schema: SCHEMA,
+            release: self.release().cloned(),
+            rules: self.options.rules_files.clone(),
+            plans,
+            errors,
+        }
     }
 }

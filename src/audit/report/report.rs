@@ -26,6 +26,8 @@ pub struct Report {
     pub release: Option<Release>,
     /// The version that the clusters are to reach.
     pub target: Option<Target>,
+    /// The rules files that were in force, besides the built-in ones.
+    pub rules: Vec<String>,
     /// Every cluster, in the order of the input.
     pub clusters: Vec<Row>,
     /// Every CCM, once: those of the clusters, then those of none.
@@ -77,8 +79,12 @@ impl Report {
         options: &Options,
         release: Option<&Release>,
     ) -> Self {
-        let mut report =
-            Self { release: release.cloned(), target: options.target.clone(), ..Self::default() };
+        let mut report = Self {
+            release: release.cloned(),
+            target: options.target.clone(),
+            rules: options.rules_files.clone(),
+            ..Self::default()
+        };
         for Document { location, content } in documents {
             report.skipped += usize::from(matches!(content, Content::Skipped | Content::Empty));
             report.searched_files += usize::from(matches!(content, Content::Text(_)));
@@ -134,6 +140,7 @@ impl Serialize for Report {
         let mut report = serializer.serialize_struct("Report", 8)?;
         report.serialize_field("schema", &SCHEMA)?;
         report.serialize_field("kkp", &self.release)?;
+        report.serialize_field("rules", &self.rules)?;
         report.serialize_field("clusters", &self.clusters)?;
         report.serialize_field("ccms", &self.ccms)?;
         report.serialize_field("findings", &self.findings)?;

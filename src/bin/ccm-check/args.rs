@@ -98,7 +98,7 @@ Examples:
         action: PolicyAction,
     },
 
-    /// Print, lint and compare rules
+    /// Print, test, lint and compare rules
     #[command(
         subcommand,
         after_help = "\
@@ -106,6 +106,7 @@ A SOURCE is a KKP release such as 2.26, a KubermaticConfiguration, or a rules ta
 
 Examples:
   ccm-check rules show > ours.yaml
+  ccm-check rules test ours.yaml
   ccm-check rules lint ours.yaml kubermatic.yaml
   ccm-check rules diff 2.26 kubermatic.yaml"
     )]
@@ -278,6 +279,13 @@ pub enum Rules {
     /// Find what can never take effect in rules tables and KubermaticConfigurations
     Lint {
         /// The files, or - for standard input
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
+
+    /// Prove the tests of rules tables, for every input that fits them
+    Test {
+        /// The tables, or - for standard input
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
     },

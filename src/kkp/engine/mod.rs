@@ -123,6 +123,8 @@ impl Engine {
     }
 
     /// Can the cluster migrate to the external CCM at its running `version`?
+    ///
+    /// That is taken for its desired version too. [`decide_for`](Self::decide_for) keeps the two apart.
     #[inline]
     pub fn migration<'a>(
         &self,
@@ -156,6 +158,19 @@ impl Engine {
     /// ```
     pub fn decide(&self, gate: Gate, question: &Question) -> Decision<'_> {
         self.gate(gate, &question.into())
+    }
+
+    /// Any of KKP's gates, asked of a Cluster: its desired and its running version both count.
+    ///
+    /// # Errors
+    /// If neither the cluster nor its default template has a version.
+    pub fn decide_for(
+        &self,
+        gate: Gate,
+        cluster: &Cluster,
+        site: Site,
+    ) -> Result<Decision<'_>, Fault> {
+        Ok(self.gate(gate, &Situation::of(cluster, site)?.facts))
     }
 
     /// Begins an inquiry, which takes facts and gates by name, those of your own too.

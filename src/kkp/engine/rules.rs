@@ -14,6 +14,7 @@ use crate::kkp::objects::{Condition, Features, Operation, Provider, Providers, Q
 use crate::name::named;
 use crate::rules::{Budget, Evaluate, Schema, Scope, expect_platform, is_extension};
 use crate::tree::{self, Field};
+use crate::version::Dialect;
 use crate::{Fault, Faults, Minor, Table};
 
 named! {
@@ -180,6 +181,7 @@ fn schema() -> Schema {
         has_other_providers: false,
         gates: Gate::NAMES,
         facts: Schema::facts_of::<GateFacts>(),
+        dialect: Dialect::Masterminds,
         scopes: vec![
             Scope::of::<Standing>(),
             Scope::of::<Stage>(),

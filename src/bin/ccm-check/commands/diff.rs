@@ -8,6 +8,7 @@ use ccm_gates::audit::{Options, SCHEMA};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
+use super::query;
 use super::source::Source;
 use crate::args::PlainFormat;
 use crate::output::text::{count, describe_release, inert, join, paragraph, shell_word};
@@ -53,16 +54,7 @@ pub fn run(paths: [&Path; 2], format: PlainFormat, options: &Options) -> Result<
 
 /// The arguments with which `query` shows the difference.
 fn witness(Difference { subject, provider, witness, .. }: &Difference) -> Option<Vec<String>> {
-    let facts = witness
-        .as_ref()?
-        .iter()
-        .flat_map(|(fact, value)| ["--fact".into(), format!("{fact}={value}")]);
-    Some(
-        [subject.clone(), "--provider".into(), provider.clone()?]
-            .into_iter()
-            .chain(facts)
-            .collect(),
-    )
+    Some(query::arguments(subject, provider.as_ref()?, witness.as_ref()?))
 }
 
 fn write_text(out: &mut impl Write, differences: &[Difference]) -> io::Result<()> {

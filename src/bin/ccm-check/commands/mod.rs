@@ -5,6 +5,7 @@ mod diff;
 mod explain;
 mod matrix;
 mod plan;
+mod prove;
 mod query;
 mod rules;
 mod runbook;
@@ -60,6 +61,7 @@ pub fn run(cli: Cli) -> Result<Status, Failure> {
             rules::show(&name, texts.get(&*name).map(Vec::as_slice))
         }
         (Some(Command::Rules(Rules::Lint { files })), _) => rules::lint(&files, &options),
+        (Some(Command::Rules(Rules::Test { files })), _) => prove::run(&files),
         (Some(Command::Rules(Rules::Diff { old, new, output })), _) => {
             diff::run([&old, &new], output, &options)
         }
@@ -86,6 +88,7 @@ impl OwnRules {
                     format!("--rules names a second table for {platform}"),
                 ));
             }
+            own.options.rules_files.push(path.to_string_lossy().into());
             match policy {
                 RulesFile::KkpRules(rules) => own.options.set_kkp_rules(rules),
                 RulesFile::ClusterApiRules(rules) => own.options.set_cluster_api_rules(rules),

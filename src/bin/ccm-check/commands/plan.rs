@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use crate::args::{self, PlainFormat};
 use crate::output::summary::incomplete;
-use crate::output::text::{count, describe_release, inert, join, paragraph};
+use crate::output::text::{count, describe_release, describe_rules, inert, join, paragraph};
 use crate::output::{self, emit, json, kubectl};
 use crate::{Failure, Status, input};
 
@@ -29,12 +29,13 @@ pub fn run(args: &args::Plan, options: &Options) -> Result<Status, Failure> {
 
 fn write_text(
     out: &mut impl Write,
-    Plans { release, plans, errors, .. }: &Plans,
+    Plans { release, rules, plans, errors, .. }: &Plans,
     are_named: bool,
 ) -> io::Result<()> {
     let release =
         release.as_ref().map(|release| describe_release(release) + ". ").unwrap_or_default();
     paragraph(out, "# ", "# ", &(release + "Nothing has been applied."))?;
+    describe_rules(rules).map_or(Ok(()), |line| paragraph(out, "# ", "# ", &line))?;
     // A command is only as good as what it was planned from, so this goes before any.
     incomplete(errors).map_or(Ok(()), |line| writeln!(out, "# {line}"))?;
 

@@ -45,6 +45,12 @@ pub fn run(
     answer(engine.ask(args.provider.parse().map_err(Failure::new)?), args, Some(&engine))
 }
 
+/// The arguments that put this question.
+pub fn arguments(gate: &str, provider: &str, facts: &[(String, String)]) -> Vec<String> {
+    let facts = facts.iter().flat_map(|(fact, value)| ["--fact".into(), format!("{fact}={value}")]);
+    [gate, "--provider", provider].map(String::from).into_iter().chain(facts).collect()
+}
+
 /// The facts that the options give. KKP's defaults hold only where no `--fact` is given.
 fn facts(args: &Query, has_defaults: bool) -> impl Iterator<Item = (&str, String)> {
     let is_set = |network: &Option<String>| {

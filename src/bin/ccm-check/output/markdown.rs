@@ -10,12 +10,12 @@ use super::grid::Grid;
 use super::groups::{Group, groups, labels, routes};
 use super::sections::sections;
 use super::summary::{incomplete, summary, unchecked};
-use super::text::{inert, join};
+use super::text::{describe_rules, inert, join};
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     writeln!(out, "# ccm-check\n")?;
     write_errors(out, &report.errors)?;
-    for line in summary(report) {
+    for line in describe_rules(&report.rules).into_iter().chain(summary(report)) {
         writeln!(out, "{}.\n", escape(&line))?;
     }
     for section in sections(report) {

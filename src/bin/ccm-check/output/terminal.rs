@@ -9,7 +9,7 @@ use ccm_gates::{InputError, Location};
 use super::groups::{Group, groups, is_nameless, labels, routes};
 use super::sections::sections;
 use super::summary::{incomplete, summary, unchecked};
-use super::text::{BAD, BOLD, DIM, Palette, inert, join, paragraph, style_of};
+use super::text::{BAD, BOLD, DIM, Palette, describe_rules, inert, join, paragraph, style_of};
 
 /// Up to this many objects get a line each, with their location.
 const MOST_LOCATED: usize = 4;
@@ -46,6 +46,7 @@ pub fn write_diagnosis(out: &mut impl Write, palette: Palette, report: &Report) 
 }
 
 fn write_sections(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
+    describe_rules(&report.rules).map_or(Ok(()), |line| paragraph(out, "", "", &line))?;
     for section in sections(report) {
         writeln!(out, "{}\n", palette.paint(BOLD, &section.title))?;
         section.grid.write(out, palette)?;

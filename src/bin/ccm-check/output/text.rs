@@ -87,3 +87,8 @@ pub fn describe_release(release: &Release) -> String {
         if release.is_assumed() { " (assumed; name yours with --kkp-release)" } else { "" };
     format!("KKP {}{assumed}, built-in lists as of {}", release.minor(), release.as_of())
 }
+
+/// Nothing, if only the built-in rules are in force.
+pub fn describe_rules(files: &[String]) -> Option<String> {
+    (!files.is_empty()).then(|| format!("Rules in force: {}", files.join(", ")))
+}
