@@ -19,6 +19,23 @@ providers:
 # these to kubernetes.yaml, which a controller need not load.
 inTreeRemoved: { openstack: "1.26", aws: "1.27", azure: "1.29", gcp: "1.29", vsphere: "1.29" }
 
+# No field overrides a CCM's tag. Read from each tag's pkg/resources/cloudcontroller.
+deadCcms:
+  - provider: hetzner
+    releases: "< 2.30.4"
+    cause: crashes, since Hetzner's API dropped a field on 2026-07-01
+    remedy: >-
+      upgrade KKP to 2.30.4 or later, the first that works. Two ways round are unofficial: a mirror in
+      overwriteRegistry that serves v1.30.1 or later under the old tag, or providerIncompatibilities of
+      your own that leave Hetzner clusters unswitched until then
+  - provider: vsphere
+    releases: 2.25.0 - 2.25.8
+    cause: cannot be pulled, since the registry gcr.io/cloud-provider-vsphere was deleted
+    remedy: upgrade KKP to 2.25.9 or later, the first that works
+
+# The first KKP minor that lacks the provider.
+providersRemoved: { packet: "2.29" }
+
 # In each gate, the first rule that matches decides.
 gates:
   external-ccm:
@@ -164,6 +181,31 @@ advice:
       An old KKP upgrade guide warns against the switch on Hetzner. KKP does not check that the
       network exists, so see first that it does and that every machine is attached to it.
 
+runbook:
+  scope: >-
+    This checks versions, providers and the CCM only; the CNI, the charts and all the rest are in
+    KKP's upgrade guides.
+  first:
+    - There is a backup of the master and of every seed.
+    - Every cluster is healthy.
+    - No cluster has an update under way, or held for its nodes.
+    - No cluster is paused, or has a worker-name label.
+  guide: https://docs.kubermatic.com/kubermatic/v2.31/installation/upgrading/upgrade-from-{from}-to-{to}/
+  nodeUpdate: set the kubelet version of every MachineDeployment, and wait for the rollout
+  nodeUpdateOn:
+    bringyourown: upgrade each kubelet by hand, or join the node anew
+    edge: raise the version of each MachineDeployment, then provision each device anew
+  # The findings that bear on the steps, for these providers or for all.
+  keeps:
+    ccm-unsupported: []
+    will-not-run: []
+    update-held: []
+    not-reconciled: []
+    default-template-switches: []
+    cluster-name-off: [kubevirt]
+    otc-lookalike: []
+    defaults-replaced: []
+
 # In each finding, the first case that matches gives the message.
 findings:
   ccm-unsupported:
@@ -190,6 +232,9 @@ findings:
           it can neither upgrade nor switch: the incompatibility {entry} holds it back, and
           {reason} (rule {rule})
         remedy: "{remedy}"
+      - when: { inTree: true, heldBack: true, external-ccm: false, ccmDead: true }
+        message: *dead-end
+        remedy: "{remedy}. Even then it must not switch yet: {deadCcm}. So {deadCcmRemedy}"
       - when: { inTree: true, heldBack: true, external-ccm: false }
         message: *dead-end
         remedy: "{remedy}. Then it can switch, though KKP documents no migration for this provider"
@@ -327,6 +372,27 @@ findings:
           upgrade the cluster to a listed version first, or add its version to
           spec.versions.versions in the KubermaticConfiguration
 
+  update-held:
+    severity: warning
+    about: cluster
+    summary: KKP holds every update of a cluster until its nodes move
+    cases:
+      - when: { nodesBehind: true }
+        message: its oldest node is two minors or more behind the control plane, so KKP holds every update
+        remedy: "update the nodes first: {nodeUpdate}"
+
+  not-reconciled:
+    severity: warning
+    about: cluster
+    summary: KKP stores changes to a cluster, but does not act on them
+    cases:
+      - when: { paused: true }
+        message: spec.pause is on, so KKP stores a change but does not act on it
+        remedy: turn spec.pause off once whatever needed it, such as an etcd restore, is done
+      - when: { workerNamed: true }
+        message: it has a worker-name label, so KKP's usual controllers store a change but do not act on it
+        remedy: remove the label, unless controllers of that name run
+
   feature-misspelled:
     severity: warning
     about: cluster
@@ -370,6 +436,10 @@ findings:
           KKP allows the step to {version}, as the configuration has dropped its guard, but from
           {removedIn} Kubernetes does not start with the in-tree {provider} provider
         remedy: switch to the external CCM, and replace every machine, before that step
+      - when: { externalCloudProvider: true, ccmDead: true }
+        stays: true
+        message: "on the external CCM, its new machines are never initialized: {deadCcm}"
+        remedy: "{deadCcmRemedy}"
       # kubermatic/kubermatic, pkg/resources/cloudcontroller/openstack.go
       - when: { externalCloudProvider: true, releaseAssumed: false, ccmImage: false }
         message: KKP {release} has no {provider} CCM image for Kubernetes {version}
@@ -387,6 +457,19 @@ findings:
           at {version}, with externalCloudProvider off, KKP passes --cloud-provider=digitalocean,
           which the controller manager refuses
         remedy: turn spec.features.externalCloudProvider on (see `ccm-check plan`)
+
+  provider-removed:
+    severity: error
+    about: removal
+    summary: A cluster or a datacenter is on a provider that the KKP release lacks
+    cases:
+      - when: { ofDatacenter: true }
+        message: >-
+          KKP has no {provider} from {removedIn} on, and refuses every write of a Seed that still has
+          the datacenter `{datacenter}`
+        remedy: before KKP {removedIn}, delete its clusters, and then the datacenter
+      - message: KKP has no {provider} from {removedIn} on, and refuses every write of this object, even its deletion
+        remedy: before KKP {removedIn}, move its work to another provider and delete it
 
   change-refused:
     severity: error

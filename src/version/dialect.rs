@@ -7,7 +7,7 @@ use super::Version;
 /// How Kubernetes marks what comes before a release. In a range, `-0` stands for all of them.
 const BEFORE_RELEASE: [&str; 3] = ["alpha", "beta", "rc"];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Dialect {
     /// KKP's. A version with any suffix matches only a group of terms that names one.
     #[default]

@@ -138,6 +138,13 @@ impl FromStr for Minor {
     }
 }
 
+impl Minor {
+    /// The minor after this one.
+    pub(crate) fn next(self) -> Self {
+        Self(self.0, self.1.saturating_add(1))
+    }
+}
+
 #[cfg(feature = "audit")]
 impl Minor {
     /// The Kubernetes minor `1.number`.

@@ -94,6 +94,17 @@ impl VersionSet {
         Self { dialect, ..self }
     }
 
+    /// Only KKP's dialect can spell every mix of two sets.
+    fn dialect_with(&self, other: &Self) -> Dialect {
+        let is_in_any = |set: &Self| set.is_empty() || *set == Self::all();
+        match (self.dialect, other.dialect) {
+            (Dialect::Ordered, Dialect::Ordered) => Dialect::Ordered,
+            (Dialect::Ordered, _) if is_in_any(other) => Dialect::Ordered,
+            (_, Dialect::Ordered) if is_in_any(self) => Dialect::Ordered,
+            _ => Dialect::Masterminds,
+        }
+    }
+
     /// Exactly these versions.
     pub(crate) fn of(versions: &[Version]) -> Self {
         let single = |version| Self::at_least(version).without(&Self::above(version));
@@ -147,7 +158,7 @@ impl VersionSet {
         Self {
             releases: self.releases.union(&other.releases),
             prereleases: self.prereleases.union(&other.prereleases),
-            dialect: self.dialect.max(other.dialect),
+            dialect: self.dialect_with(other),
         }
     }
 
@@ -169,7 +180,7 @@ impl VersionSet {
         Self {
             releases: self.releases.intersection(&other.releases),
             prereleases: self.prereleases.intersection(&other.prereleases),
-            dialect: self.dialect.max(other.dialect),
+            dialect: self.dialect_with(other),
         }
     }
 
@@ -225,7 +236,7 @@ fn intervals<T: Clone + Ord>(ranges: &Ranges<T>, least: T) -> impl Iterator<Item
     ranges.iter().map(move |(start, end)| (point(start).unwrap_or(least.clone()), point(end)))
 }
 
-pub(super) fn first_prerelease(numbers: Numbers) -> Version {
+fn first_prerelease(numbers: Numbers) -> Version {
     Version { pre: Prerelease::new("0").unwrap_or_default(), ..Version::release(numbers) }
 }
 

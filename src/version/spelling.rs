@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::set::{Part, ZERO, first_prerelease, next};
+use super::set::{Part, ZERO, next};
 use super::{Dialect, Numbers, Version, VersionSet};
 
 /// A set as text. KKP's dialect cannot name pre-releases without the releases between them, so a
@@ -48,19 +48,23 @@ impl VersionSet {
         Spelling { constraint: any_of(whole), prereleases: any_of(prereleases) }
     }
 
-    /// Walks the ends of all runs in order, and notes where the set starts and stops.
+    /// Each range goes from a member to the first version after it that is none.
     fn ordered_ranges(&self) -> Vec<String> {
-        let releases = self.release_runs().flat_map(|(start, end)| [Some(start), end]);
-        let prereleases = self.prerelease_runs().flat_map(|(start, end)| [Some(start), end]);
-        let ends = releases.flatten().map(Version::release).chain(prereleases.flatten());
-        // The runs lie apart, so the set may turn just before the end of one.
-        let with_earlier =
-            |end: Version| [release_before(&end), Some(first_prerelease(end.numbers)), Some(end)];
-        let mut turns: Vec<_> = ends.flat_map(with_earlier).flatten().collect();
-        turns.sort();
-        turns.dedup_by_key(|turn| self.contains(turn));
-        let turns: Vec<_> = turns.into_iter().skip_while(|turn| !self.contains(turn)).collect();
-        turns.chunks(2).map(|range| spell_ordered(&range[0], range.get(1))).collect()
+        let outside = self.complement();
+        let mut ranges = Vec::new();
+        let mut next = self.least();
+        while let Some(start) = next {
+            let end = outside.intersection(&Self::at_least(&start)).least();
+            ranges.push(spell_ordered(&start, end.as_ref()));
+            next = end.and_then(|end| self.intersection(&Self::at_least(&end)).least());
+        }
+        ranges
+    }
+
+    fn least(&self) -> Option<Version> {
+        let release = self.release_runs().next().map(|(start, _)| Version::release(start));
+        let prerelease = self.prerelease_runs().next().map(|(start, _)| start);
+        release.into_iter().chain(prerelease).min()
     }
 }
 

@@ -122,9 +122,20 @@ fn the_switch_leaves_a_cluster_as_kkp_does() {
 
         let dashboard_allows =
             row["gates"]["migration"] == true || !engine.rules().migrates(provider);
+        // The webhook allows a switch to a CCM that cannot run, and a plan does not.
+        let release = engine.release().as_of();
+        let is_ccm_dead = match provider {
+            Provider::Hetzner => *release < Version::new(2, 30, 4),
+            Provider::Vsphere => *release < Version::new(2, 25, 9),
+            _ => false,
+        };
         let patch = engine.plan(cluster, site).unwrap().patch;
         let by_plan = patch.map_or(Value::Null, |patch| switched(cluster.clone(), &patch));
-        assert_eq!(by_plan, if dashboard_allows { by_webhook } else { Value::Null }, "{cluster:?}");
+        assert_eq!(
+            by_plan,
+            if dashboard_allows && !is_ccm_dead { by_webhook } else { Value::Null },
+            "{cluster:?}"
+        );
     });
 }
 

@@ -54,17 +54,24 @@ fn the_kkp_page_has_the_matrix() {
 }
 
 #[test]
-fn the_readme_shows_what_its_commands_print() {
-    let readme = read("README.md");
-    let examples = Vec::from_iter(readme.split("```console\n$ ccm-check ").skip(1));
-    assert_eq!(examples.len(), 3);
-    for example in examples {
-        let (command, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
-        let printed = run(command).stdout;
-        shown.split("...\n").for_each(|excerpt| {
-            assert!(printed.contains(excerpt), "`{command}` lacks:\n{excerpt}")
-        });
+fn each_page_shows_what_its_commands_print() {
+    for page in ["README.md", "docs/rules.md"].map(read) {
+        let examples: Vec<_> = page.split("```console\n$ ccm-check ").skip(1).collect();
+        assert!(!examples.is_empty());
+        for example in examples {
+            let (command, shown) = example.split_once("```").unwrap().0.split_once('\n').unwrap();
+            let printed = run(command).stdout;
+            for excerpt in shown.split("...\n") {
+                assert!(printed.contains(excerpt), "`{command}` lacks:\n{excerpt}\nin:\n{printed}");
+            }
+        }
     }
+    assert!(read("docs/rules.md").contains(&read("examples/rules/metal.yaml")));
+}
+
+#[test]
+fn the_readmes_first_command_passes() {
+    let readme = read("README.md");
     assert_eq!(
         run(readme.split_once("cargo run --release -- ").unwrap().1.split_once('#').unwrap().0)
             .status,

@@ -24,7 +24,10 @@ fn a_healthy_cluster_has_none() {
 
 #[test]
 fn ccm_unsupported() {
-    assert_codes(cluster("hetzner", "1.30.5").with(external()), &["ccm-unsupported"]);
+    assert_codes(
+        cluster("hetzner", "1.30.5").with(external()),
+        &["ccm-unsupported", "will-not-run"],
+    );
     assert_codes(new_cluster("nutanix", "1.30.5").with(external()), &["ccm-unsupported"]);
 }
 
@@ -126,4 +129,21 @@ fn ignored_findings_are_counted_and_idle_ignores_pointed_out() {
     assert_eq!(report.codes().iter().filter(|code| *code == "dead-end").count(), 1);
     assert_eq!(report.stderr, "warning: --ignore dead-end:nobody matches nothing\n");
     run("check examples/fleet.yaml --ignore deadend").assert_error("known: assumed-new, ");
+}
+
+#[test]
+fn update_held() {
+    let with_nodes_at = |oldest| {
+        let versions = json!({ "controlPlane": "1.30.5", "oldestNodeVersion": oldest });
+        cluster("nutanix", "1.30.5").with(json!({ "status": { "versions": versions } }))
+    };
+    assert_codes(with_nodes_at("1.28.14"), &["update-held"]);
+    assert_codes(with_nodes_at("1.29.0"), &[]);
+}
+
+#[test]
+fn not_reconciled() {
+    let worked_by = |name| json!({ "metadata": { "labels": { "worker-name": name } } });
+    assert_codes(cluster("nutanix", "1.30.5").with(worked_by("test")), &["not-reconciled"]);
+    assert_codes(cluster("nutanix", "1.30.5").with(worked_by("")), &[]);
 }

@@ -13,15 +13,19 @@ use proptest::sample::select;
 use serde_json::json;
 
 use crate::support::objects::*;
-use crate::support::{run, run_on, seeded};
+use crate::support::{engine, run, run_on, seeded};
 
 const SAMPLE: &str = "runbook tests/data/sample-fleet.yaml --to-kkp 2.31";
 
-/// KKP's installer, on a cluster's version.
-fn is_accepted(next: &Release, version: &Version) -> bool {
+/// KKP's installer takes the cluster's version, and the release has its provider.
+fn is_accepted(next: &Release, cluster: &Cluster) -> bool {
+    let version = cluster.spec.version.as_ref().unwrap();
     let lists = next.built_in_lists();
-    lists.versions.contains(version)
-        || lists.updates.iter().any(|it| it.automatic && it.from.matches(version))
+    let is_updated =
+        lists.updates.iter().any(|update| update.automatic && update.from.matches(version));
+    let is_removed =
+        cluster.spec.cloud.provider == Provider::Packet && *next.as_of() >= Version::new(2, 29, 0);
+    (lists.versions.contains(version) || is_updated) && !is_removed
 }
 
 /// The cluster after a step, if KKP lets it take that.
@@ -52,7 +56,7 @@ fn search(engines: &[Engine], site: Site, start: &Cluster) -> (usize, usize) {
         } else if phase + 1 > best.0 {
             best = (phase + 1, length);
         }
-        if engines.get(phase + 1).is_some_and(|next| is_accepted(next.release(), &version)) {
+        if engines.get(phase + 1).is_some_and(|next| is_accepted(next.release(), &cluster)) {
             queue.push_back((length, phase + 1, cluster.clone()));
         }
         let higher =
@@ -86,7 +90,7 @@ proptest! {
 
         let mut cluster = start.clone();
         for (phase, (leg, engine)) in itinerary.legs.iter().zip(&engines).enumerate() {
-            prop_assert!(phase == 0 || is_accepted(engine.release(), cluster.spec.version.as_ref().unwrap()));
+            prop_assert!(phase == 0 || is_accepted(engine.release(), &cluster));
             for step in &leg.steps {
                 cluster = take(engine, site, &cluster, step).unwrap_or_else(|| panic!("KKP refuses to {step}"));
             }
@@ -105,7 +109,7 @@ fn the_sample_fleet_is_stopped_twice() {
     let runbook = run(&format!("{SAMPLE} -o json"));
     let blockers =
         runbook.column("phases", "blockers").into_iter().map(|it| it.as_array().unwrap().len());
-    assert_eq!((runbook.status, Vec::from_iter(blockers)), (1, vec![2, 1, 0, 0, 0, 0]));
+    assert_eq!((runbook.status, Vec::from_iter(blockers)), (1, vec![3, 1, 0, 0, 0, 0]));
 }
 
 #[test]
@@ -148,7 +152,8 @@ fn an_undocumented_switch_is_a_command_only_when_its_cluster_is_named() {
         )
     };
     assert_eq!(commands(""), ["b7tqz3lm5c", "c9wv6hd2rn"]);
-    assert_eq!(commands("--cluster blog"), ["f5gn7xb3jq"]);
+    assert_eq!(commands("--kkp-release 2.31"), ["b7tqz3lm5c", "c9wv6hd2rn"]);
+    assert_eq!(commands("--kkp-release 2.31 --cluster blog"), ["f5gn7xb3jq"]);
     run("plan tests/data/sample-fleet.yaml --cluster nobody").assert_error("`nobody`");
 }
 
@@ -160,6 +165,80 @@ fn without_a_guard_it_switches_where_it_can_and_says_where_it_cannot() {
         let runbook = run_on("runbook - --to-kkp 2.27 -o json", objects.to_string());
         (runbook.json()["phases"][0]["clusters"][0]["steps"][0]["action"].clone(), runbook.codes())
     };
-    assert_eq!(runbook("openstack"), (json!("enable-external-ccm"), vec![]));
-    assert_eq!(runbook("otc"), (json!("upgrade"), vec![json!("will-not-run")]));
+    assert_eq!(
+        runbook("openstack"),
+        (json!("enable-external-ccm"), vec![json!("defaults-replaced")])
+    );
+    assert_eq!(
+        runbook("otc"),
+        (json!("upgrade"), vec![json!("will-not-run"), json!("defaults-replaced")])
+    );
+}
+
+#[test]
+fn an_unsafe_switch_is_refused_with_no_patch() {
+    let plan = |release: &str, cluster: serde_json::Value| {
+        engine(release).plan(&serde_json::from_value(cluster).unwrap(), Site::default()).unwrap()
+    };
+    let azure = || cluster("azure", "1.28.2");
+    let hetzner = cluster("hetzner", "1.28.2")
+        .with(json!({ "spec": { "cloud": { "hetzner": { "network": "n" } } } }));
+    for (release, cluster, words) in [
+        ("2.30.3", hetzner.clone(), "2.30.4"),
+        ("2.25.8", cluster("vsphere", "1.28.2"), "2.25.9"),
+        ("2.26", azure().with(json!({ "spec": { "pause": true } })), "spec.pause"),
+        (
+            "2.26",
+            azure().with(json!({ "metadata": { "labels": { "worker-name": "a" } } })),
+            "label",
+        ),
+        (
+            "2.26",
+            azure().with(json!({ "metadata": { "deletionTimestamp": "2026-01-01T00:00:00Z" } })),
+            "deletion",
+        ),
+    ] {
+        let plan = plan(release, cluster);
+        assert!(
+            plan.outcome == Outcome::Refused
+                && plan.patch.is_none()
+                && plan.advice[0].contains(words),
+            "{plan:?}"
+        );
+    }
+    assert_eq!(plan("2.30.4", hetzner).outcome, Outcome::Updated);
+    assert_eq!(plan("2.25.9", cluster("vsphere", "1.28.2")).outcome, Outcome::Updated);
+}
+
+#[test]
+fn a_removed_provider_stops_the_phase_before() {
+    let objects =
+        json!([cluster("packet", "1.30.5"), seed(), configuration(json!({}))]).to_string();
+    let runbook = run_on("runbook - --to-kkp 2.31 -o json", &objects);
+    assert_eq!(runbook.column("findings", "kind"), ["Cluster", "Seed"]);
+    assert_eq!(runbook.codes(), ["provider-removed"; 2]);
+    assert_eq!(runbook.json()["phases"][2]["blockers"][0]["name"], "c");
+    assert_eq!(run_on("runbook - --to-kkp 2.28", &objects).status, 0);
+}
+
+#[test]
+fn nodes_are_updated_in_the_way_of_their_provider() {
+    let objects = json!([cluster("bringyourown", "1.28.2"), seed(), configuration(json!({}))]);
+    for format in ["table", "markdown", "json"] {
+        let runbook =
+            run_on(&format!("runbook - --to-kkp 2.27 -o {format}"), objects.to_string()).stdout;
+        assert!(runbook.contains("by hand") && !runbook.contains("MachineDeployment"), "{runbook}");
+        assert!(
+            runbook.contains("backup") && runbook.contains("upgrade-from-2.26-to-2.27/"),
+            "{runbook}"
+        );
+    }
+}
+
+#[test]
+fn an_old_copy_of_the_table_still_knows_a_dead_ccm() {
+    let rules = "--rules tests/data/released/0.2.0/kkp.yaml";
+    let report =
+        run(&format!("check tests/data/situations/kkp/hetzner-pinned.yaml -o json {rules}"));
+    assert_eq!(report.codes(), ["will-not-run"]);
 }

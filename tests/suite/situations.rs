@@ -25,6 +25,7 @@ topics!(
     doctor,
     files,
     installed,
+    kkp,
     misread,
     passed_over,
     repositories

@@ -11,9 +11,13 @@ use super::row::{Answers, Row};
 use crate::audit::manifest::{Content, Document};
 use crate::audit::object::{Reported, Subject};
 use crate::audit::options::Options;
-use crate::kkp::engine::surroundings::{DatacenterTopic, InstallationTopic, SeedTopic};
+use crate::kkp::engine::surroundings::{
+    DatacenterTopic, InstallationTopic, RemovalTopic, SeedTopic,
+};
 use crate::kkp::engine::{self, change};
-use crate::kkp::{Cluster, ClusterKind, Engine, Seed, Site, Sites, Situation, VersionLists};
+use crate::kkp::{
+    Cluster, ClusterKind, DatacenterSpec, Engine, Seed, Site, Sites, Situation, VersionLists,
+};
 use crate::{Explanation, Fault, Finding, InputError, Platform};
 
 pub(super) struct Installation<'a> {
@@ -33,7 +37,7 @@ pub(super) struct Member<'a> {
     position: usize,
     cluster: &'a Cluster,
     site: Site<'a>,
-    situation: Situation<'a>,
+    pub situation: Situation<'a>,
 }
 
 /// What all clusters in one situation share.
@@ -200,21 +204,40 @@ impl<'a> Installation<'a> {
 
     /// The findings that are about no cluster.
     pub fn findings(&self) -> Vec<Reported> {
-        let (mut reported, mut seen) = (self.seed_findings(), HashSet::default());
+        let mut reported = self.seed_findings();
+        reported.extend(self.about_datacenters(|name, spec| {
+            DatacenterTopic { name, spec, normal_host: &spec.auth_url.normal_host() }
+                .findings(&self.engine)
+        }));
+        reported.extend(self.removed_datacenters(&self.engine));
+        reported.extend(
+            Arc::new(self.subject.clone()).report(InstallationTopic::findings(&self.engine)),
+        );
+        reported
+    }
+
+    /// The datacenters whose provider the release of `engine` lacks.
+    pub fn removed_datacenters(&self, engine: &Engine) -> Vec<Reported> {
+        self.about_datacenters(|name, spec| {
+            RemovalTopic::findings(engine, spec.provider, Some(name))
+        })
+    }
+
+    fn about_datacenters(
+        &self,
+        judge: impl Fn(&str, &DatacenterSpec) -> Vec<Finding>,
+    ) -> Vec<Reported> {
+        let mut reported = Vec::new();
+        let mut seen = HashSet::default();
         for Placed { location, object: seed, .. } in &self.seeds {
             let subject = Arc::new(Subject::new("Seed", &seed.name, location));
             for (name, datacenter) in &seed.datacenters {
                 let Ok(spec) = &datacenter.spec else { continue };
-                let topic =
-                    DatacenterTopic { name, spec, normal_host: &spec.auth_url.normal_host() };
-                let mut findings = topic.findings(&self.engine);
+                let mut findings = judge(name, spec);
                 findings.retain(|finding| seen.insert((&seed.name, finding.clone())));
                 reported.extend(subject.report_at(&location.at(datacenter.line), findings));
             }
         }
-        reported.extend(
-            Arc::new(self.subject.clone()).report(InstallationTopic::findings(&self.engine)),
-        );
         reported
     }
 

@@ -121,20 +121,6 @@ pub(super) fn judge(
     if refusals.is_empty() { Ok(patch) } else { Err(refusals) }
 }
 
-/// The switch as KKP's dashboard makes it, or why it does not, with the remedy.
-pub(super) fn switch<'e>(
-    engine: &'e Engine,
-    situation: &Situation,
-) -> Result<Patch, (String, Option<&'e str>)> {
-    let migration = engine.rules.migrates(situation.provider).then_some(Gate::Migration);
-    let gates = [Gate::ExternalCcm].into_iter().chain(migration);
-    let mut decisions = gates.map(|gate| engine.gate(gate, &situation.facts));
-    if let Some(no) = decisions.find(|decision| !decision.is_yes()) {
-        return Err((format!("{} is {no}", no.gate()), no.remedy()));
-    }
-    Ok(switch_patch(engine, situation))
-}
-
 /// What the dashboard asks for, with all that the webhook adds.
 pub(super) fn switch_patch(engine: &Engine, situation: &Situation) -> Patch {
     let mut request = *situation;

@@ -61,6 +61,8 @@ fn applied(stored: &Cluster, manifest: &Cluster) -> Result<Cluster, Fault> {
     }
     spec.version = set.version.clone().or(spec.version.take());
     spec.features = spec.features.iter().chain(set.features.iter()).collect();
+    spec.pause |= set.pause;
+    changed.has_worker_name |= manifest.has_worker_name;
     spec.misspelled = set.misspelled.clone().or(spec.misspelled.take());
     changed.annotations.ccm |= manifest.annotations.ccm;
     changed.annotations.csi |= manifest.annotations.csi;

@@ -2,7 +2,8 @@
 
 use super::lists::Updates;
 use super::route::{Blocker, Route, route};
-use super::{Engine, Gate, Situation, admission};
+use super::surroundings::RemovalTopic;
+use super::{Engine, Gate, Situation, admission, plan};
 use crate::kkp::objects::{ClusterKind, Condition, Feature, Features, Incompatibility, Operation};
 use crate::name::named;
 use crate::rules::{Evaluate, topic};
@@ -43,7 +44,7 @@ topic!(Standing<'_, '_> as "cluster", sees_gates: true, |it| {
     vsphereCSIClusterID: Flag => it.features.is_on(Feature::VsphereCsiClusterId),
     inTree: Flag => it.engine.rules.is_in_tree(it.situation.provider, it.features),
     migrates: Flag => it.engine.rules.migrates(it.situation.provider),
-    canSwitch: Flag => admission::switch(it.engine, &it.situation).is_ok(),
+    canSwitch: Flag => plan::obstacle(it.engine, &it.situation).is_none(),
     heldBack: Flag => it.holding_entry().is_some(),
     inTreeRemoved: Flag => super::hazards::is_removed(it.engine, &it.situation, it.situation.version),
     migrationInProgress: Flag => it.status == MigrationStatus::InProgress,
@@ -52,6 +53,10 @@ topic!(Standing<'_, '_> as "cluster", sees_gates: true, |it| {
     versionAccepted: Flag => it.is_version_accepted(),
     releaseAssumed: Flag => it.engine.release.is_assumed(),
     upgradeBlocked: Flag => it.blocker().is_some(),
+    ccmDead: Flag => it.engine.dead_ccm(it.situation.provider).is_some(),
+    nodesBehind: Flag => it.situation.are_nodes_behind,
+    paused: Flag => it.situation.is_paused,
+    workerNamed: Flag => it.situation.has_worker_name,
     featureMisspelled: Flag => it.situation.misspelled.is_some(),
     templateMissing: Flag => it.situation.missing_template.is_some(),
     undecided: Flag => it.missing.is_some(),
@@ -62,11 +67,14 @@ topic!(Standing<'_, '_> as "cluster", sees_gates: true, |it| {
     rule => it.external_ccm().rule()?,
     reason => it.external_ccm().reason()?,
     remedy => it.external_ccm().remedy()?,
-    switchRefusal => admission::switch(it.engine, &it.situation).err()?.0,
-    switchRemedy => admission::switch(it.engine, &it.situation).err()?.1?,
+    switchRefusal => plan::obstacle(it.engine, &it.situation)?.cause,
+    switchRemedy => plan::obstacle(it.engine, &it.situation)?.way_out,
     entry => it.holding_entry()?,
     removedIn => it.engine.rules.in_tree_removed(it.situation.provider)?,
     refusal => it.creation_refusal()?,
+    deadCcm => it.engine.dead_ccm(it.situation.provider)?.describe(&it.engine.release),
+    deadCcmRemedy => it.engine.dead_ccm(it.situation.provider)?.remedy,
+    nodeUpdate => it.engine.rules.guidance.node_update(it.situation.provider),
     target => it.target?,
     blocker => it.blocker()?.cause,
     wayOut => it.blocker()?.way_out,
@@ -101,6 +109,7 @@ impl<'a, 'e> Standing<'a, 'e> {
         let evaluator = self.engine.evaluator(self.situation.provider as usize);
         let mut findings = evaluator.findings(&self.situation.facts, self);
         findings.extend_from_slice(&self.hazards);
+        findings.extend(RemovalTopic::findings(self.engine, self.situation.provider, None));
         findings
     }
 

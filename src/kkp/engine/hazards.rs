@@ -20,6 +20,7 @@ topic!(Stage<'_> as "stage", sees_gates: true, |it| {
     inTreeRemoved: Flag => is_removed(it.engine, it.start, it.version),
     inTreeRemovedAtStart: Flag => it.is_start_told && is_removed(it.engine, it.start, it.start.version),
     ccmImage: Flag => it.has_ccm_image(),
+    ccmDead: Flag => it.engine.dead_ccm(it.start.provider).is_some(),
     csiMigrated: Flag => it.is_csi_migrated,
     kkpVersion: Version => it.engine.release.as_of(),
     releaseAssumed: Flag => it.engine.release.is_assumed(),
@@ -27,6 +28,8 @@ topic!(Stage<'_> as "stage", sees_gates: true, |it| {
     provider => it.start.provider,
     version => it.version,
     release => it.engine.release.as_of(),
+    deadCcm => it.engine.dead_ccm(it.start.provider)?.describe(&it.engine.release),
+    deadCcmRemedy => it.engine.dead_ccm(it.start.provider)?.remedy,
     removedIn => it.engine.rules.in_tree_removed(it.start.provider)?,
 });
 

@@ -2,7 +2,9 @@
 //!
 //! [`Engine`] is the whole public face. Each of its calls is worked out in the module of its name.
 
+mod defects;
 mod facts;
+mod guidance;
 mod lists;
 mod rules;
 mod situation;
@@ -45,6 +47,7 @@ use super::analysis;
 use super::objects::{CloudSpec, Cluster, DatacenterSpec, Provider, Release, Site, VersionLists};
 use crate::rules::{self as table, Budget, Classes, Evaluate, Evaluator};
 use crate::{Cell, Decision, Difference, Explanation, Fault, Inquiry, Table, TooLarge, Version};
+use defects::DeadCcm;
 use facts::GateFacts;
 use lists::Lists;
 
@@ -210,7 +213,8 @@ impl Engine {
         Ok(assessment::assess(self, &Situation::of(cluster, site)?, target))
     }
 
-    /// Plans as KKP's dashboard does, which is stricter than the webhook.
+    /// Plans as KKP's dashboard does, which is stricter than the webhook, and refuses a switch that
+    /// KKP would not act on, or that leads to a CCM that cannot run.
     ///
     /// ```
     /// use ccm_gates::kkp::{CloudSpec, Cluster, Engine, Outcome, Site};
@@ -297,6 +301,10 @@ impl Engine {
     /// If the rules are too large to analyse.
     pub fn diff(&self, new: &Self) -> Result<Vec<Difference>, TooLarge> {
         analysis::diff([self, new])
+    }
+
+    fn dead_ccm(&self, provider: Provider) -> Option<&DeadCcm> {
+        self.rules.defects.dead_ccm(provider, &self.release)
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::assessment::assess;
 use super::situation::agreed;
-use super::{Engine, Gate, Refusal, Situation, admission};
+use super::{Blocker, Engine, Gate, Refusal, Situation, admission};
 use crate::Severity;
 use crate::kkp::objects::Patch;
 use crate::name::named;
@@ -18,7 +18,7 @@ named! {
         Updated,
         /// An existing cluster whose feature is on, or whose provider has no CCM.
         Unchanged,
-        /// A new cluster that KKP refuses, or an in-tree one that cannot switch now.
+        /// A new cluster that KKP refuses, or an in-tree one that cannot safely switch now.
         Refused,
         /// It turns on a fact that the input lacks.
         Unknown,
@@ -65,14 +65,22 @@ impl Plan {
         }
     }
 
-    fn refused(reason: String, remedy: Option<&str>) -> Self {
-        Self {
-            advice: Vec::from_iter(remedy.map(String::from)),
-            ..Self::new(Outcome::Refused, reason)
-        }
+    fn refused(reason: String, remedy: &str) -> Self {
+        let advice = (!remedy.is_empty()).then(|| remedy.into());
+        Self { advice: advice.into_iter().collect(), ..Self::new(Outcome::Refused, reason) }
     }
 
-    pub(super) fn switch(engine: &Engine, cluster: &Situation, patch: Patch) -> Self {
+    /// A plan that has nothing to switch must not read as "all is well".
+    fn with_errors_of(mut self, engine: &Engine, cluster: &Situation) -> Self {
+        let findings = assess(engine, cluster, None).findings;
+        for error in findings.iter().filter(|finding| finding.severity == Severity::Error) {
+            self.reason += &format!("; but it has the error {}: {}", error.code, error.message);
+            self.advice.push(format!("{}: {}", error.code, error.remedy));
+        }
+        self
+    }
+
+    pub(super) fn switch(engine: &Engine, cluster: &Situation) -> Self {
         let is_migration = engine.rules.migrates(cluster.provider);
         let switch = Switch { is_migration, is_csi_disabled: cluster.is_csi_disabled };
         let advice = engine.evaluator(cluster.provider as usize).advice(&cluster.facts, &switch);
@@ -80,7 +88,7 @@ impl Plan {
         Self {
             outcome: Outcome::Updated,
             reason: format!("it can {verb} to the external CCM now"),
-            patch: Some(patch),
+            patch: Some(admission::switch_patch(engine, cluster)),
             is_migration,
             advice: advice.into_iter().map(String::from).collect(),
         }
@@ -95,9 +103,9 @@ pub(crate) fn plan(engine: &Engine, cluster: &Situation) -> Plan {
         if complete.is_new {
             return creation(engine, &complete);
         }
-        match admission::switch(engine, &complete) {
-            Ok(patch) => Plan::switch(engine, &complete, patch),
-            Err((reason, remedy)) => Plan::refused(reason, remedy),
+        match obstacle(engine, &complete) {
+            None => Plan::switch(engine, &complete),
+            Some(Blocker { cause, way_out }) => Plan::refused(cause, &way_out),
         }
     });
     agreed(plans, |plan| (plan.outcome, plan.patch.clone())).unwrap_or_else(|| {
@@ -105,19 +113,40 @@ pub(crate) fn plan(engine: &Engine, cluster: &Situation) -> Plan {
     })
 }
 
-/// There is nothing to switch, but that must not read as "all is well".
+/// Why an existing cluster must not switch now: KKP's dashboard refuses, or the switch is unsafe.
+pub(super) fn obstacle(engine: &Engine, cluster: &Situation) -> Option<Blocker> {
+    let blocker =
+        |cause: &str, way_out: &str| Some(Blocker { cause: cause.into(), way_out: way_out.into() });
+    let migration = engine.rules.migrates(cluster.provider).then_some(Gate::Migration);
+    let gates = [Gate::ExternalCcm].into_iter().chain(migration);
+    let mut decisions = gates.map(|gate| engine.gate(gate, &cluster.facts));
+    if cluster.is_being_deleted {
+        blocker("it is being deleted", "let the deletion end")
+    } else if let Some(no) = decisions.find(|decision| !decision.is_yes()) {
+        blocker(&format!("{} is {no}", no.gate()), no.remedy().unwrap_or_default())
+    } else if let Some(dead) = engine.dead_ccm(cluster.provider) {
+        blocker(&dead.describe(&engine.release), &dead.remedy)
+    } else if cluster.is_paused {
+        blocker(
+            "it is paused, so KKP would store the switch and not act on it",
+            "turn spec.pause off",
+        )
+    } else if cluster.has_worker_name {
+        blocker(
+            "it has a worker-name label, so KKP would store the switch and not act on it",
+            "remove that label",
+        )
+    } else {
+        None
+    }
+}
+
 fn unchanged(engine: &Engine, cluster: &Situation) -> Plan {
     let reason = match cluster.features.is_external() {
         true => "externalCloudProvider is already on",
         false => "KKP has no CCM for this provider",
     };
-    let mut plan = Plan::new(Outcome::Unchanged, reason);
-    let findings = assess(engine, cluster, None).findings;
-    for error in findings.iter().filter(|finding| finding.severity == Severity::Error) {
-        plan.reason += &format!("; but it has the error {}: {}", error.code, error.message);
-        plan.advice.push(format!("{}: {}", error.code, error.remedy));
-    }
-    plan
+    Plan::new(Outcome::Unchanged, reason).with_errors_of(engine, cluster)
 }
 
 fn creation(engine: &Engine, new: &Situation) -> Plan {
@@ -126,7 +155,8 @@ fn creation(engine: &Engine, new: &Situation) -> Plan {
         Ok(patch) => patch,
         Err(refusals) => {
             let is_by_gate = ccm.is_no() && admission::creation_defaults(engine, new).is_external();
-            return Plan::refused(Refusal::join(&refusals), ccm.remedy().filter(|_| is_by_gate));
+            let remedy = ccm.remedy().filter(|_| is_by_gate);
+            return Plan::refused(Refusal::join(&refusals), remedy.unwrap_or_default());
         }
     };
     let reason = match (patch.features.is_external(), ccm.is_yes()) {
@@ -135,4 +165,5 @@ fn creation(engine: &Engine, new: &Situation) -> Plan {
         (false, false) => format!("KKP creates it without the external CCM: external-ccm is {ccm}"),
     };
     Plan { patch: Some(new.minimal(patch)), ..Plan::new(Outcome::Created, reason) }
+        .with_errors_of(engine, new)
 }

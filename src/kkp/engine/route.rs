@@ -112,7 +112,20 @@ pub(super) fn blocker(engine: &Engine, cluster: &Situation, furthest: State) -> 
     };
     let cause = format!("the incompatibility {entry} forbids the step to {next}");
     if entry.condition == Some(Condition::InTreeProvider) {
-        return Some(by_gate(cause + ", and it cannot switch", ccm_at(version)));
+        let gate = ccm_at(version);
+        let Some(dead) = engine.dead_ccm(cluster.provider) else {
+            return Some(by_gate(cause + ", and it cannot switch", gate));
+        };
+        let also = gate.remedy().map(|remedy| format!(". Besides, {remedy}")).unwrap_or_default();
+        let why_not =
+            if gate.is_yes() { String::new() } else { format!("; and external-ccm is {gate}") };
+        return Some(Blocker {
+            cause: format!(
+                "{cause}, and it must not switch: {}{why_not}",
+                dead.describe(&engine.release)
+            ),
+            way_out: format!("{}{also}", dead.remedy),
+        });
     }
     let way_out = "change that entry of spec.versions.providerIncompatibilities, if it is safe to";
     Some(Blocker { cause, way_out: way_out.into() })

@@ -5,11 +5,15 @@ use std::sync::Arc;
 
 use once_cell::sync::Lazy;
 
+use super::defects::{DEAD_CCMS, Defects, PROVIDERS_REMOVED};
 use super::facts::{Gate, GateFacts};
 use super::findings::Standing;
+use super::guidance::{Guidance, RUNBOOK};
 use super::hazards::Stage;
 use super::plan::Switch;
-use super::surroundings::{ChangeTopic, DatacenterTopic, InstallationTopic, SeedTopic};
+use super::surroundings::{
+    ChangeTopic, DatacenterTopic, InstallationTopic, RemovalTopic, SeedTopic,
+};
 use crate::kkp::objects::{Condition, Features, Operation, Provider, Providers, Query};
 use crate::name::named;
 use crate::rules::{Budget, Evaluate, Schema, Scope, expect_platform, is_extension};
@@ -51,6 +55,8 @@ pub struct Rules {
     pub(in crate::kkp) table: Table,
     lists: Vec<Providers>,
     in_tree_removed: BTreeMap<Provider, Minor>,
+    pub(super) defects: Defects,
+    pub(crate) guidance: Guidance,
 }
 
 impl Rules {
@@ -159,7 +165,23 @@ impl Rules {
         let mut in_tree_removed = built_in.map(|it| it.in_tree_removed.clone()).unwrap_or_default();
         let own = root.pairs_at("inTreeRemoved", "provider");
         in_tree_removed.append(&mut faults.keep(own).unwrap_or_default());
-        faults.or(table.zip(lists).map(|(table, lists)| Self { table, lists, in_tree_removed }))
+
+        let inherited = built_in.map(|rules| rules.defects.clone()).unwrap_or_default();
+        let defects = faults.keep(Defects::read(root, inherited));
+        let guidance = match root.exact(RUNBOOK) {
+            Some(own) => faults.keep(Guidance::read(own)),
+            None => Some(built_in.map(|rules| rules.guidance.clone()).unwrap_or_default()),
+        };
+        let rules = || {
+            Some(Self {
+                table: table?,
+                lists: lists?,
+                in_tree_removed,
+                defects: defects?,
+                guidance: guidance?,
+            })
+        };
+        faults.or(rules())
     }
 }
 
@@ -187,11 +209,12 @@ fn schema() -> Schema {
             Scope::of::<Stage>(),
             Scope::of::<ChangeTopic>(),
             Scope::of::<DatacenterTopic>(),
+            Scope::of::<RemovalTopic>(),
             Scope::of::<SeedTopic>(),
             Scope::of::<InstallationTopic>(),
         ],
         advice: Some(Scope::of::<Switch>()),
         unchecked: &["undecided", "clusters-missing", "release-unknown"],
-        sections: &["providers", "inTreeRemoved"],
+        sections: &["providers", "inTreeRemoved", DEAD_CCMS, PROVIDERS_REMOVED, RUNBOOK],
     }
 }

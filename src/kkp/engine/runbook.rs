@@ -1,10 +1,11 @@
 //! The way from one KKP release to a later one, on which KKP and its clusters climb in turns.
 
-use super::assessment::undecided;
+use super::assessment::{assess, undecided};
 use super::route::blocker;
 use super::search::{Phase, Search, State, stops};
 use super::situation::agreed;
-use super::{Blocker, Engine, Plan, Situation, Step, admission};
+use super::surroundings::RemovalTopic;
+use super::{Blocker, Engine, Plan, Situation, Step, hazards};
 use crate::kkp::objects::{Cluster, Release, Site, VersionLists};
 use crate::{Fault, Finding, TooLarge, Version};
 
@@ -60,7 +61,7 @@ pub struct Itinerary {
     pub legs: Vec<Leg>,
     /// What keeps it from getting past its last leg.
     pub blocker: Option<Blocker>,
-    /// The steps at which it would not run and that cannot be avoided, or why the way is unknown.
+    /// What bears on its steps, such as one at which it would not run; or why the way is unknown.
     pub findings: Vec<Finding>,
 }
 
@@ -73,6 +74,9 @@ pub struct Leg {
     /// The patch and the cautions of the switch, if that is among them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub switch: Option<Plan>,
+    /// How to update its nodes after each upgrade, if there is one among them.
+    #[serde(rename = "nodeUpdate", skip_serializing_if = "Option::is_none")]
+    pub node_update: Option<String>,
 }
 
 impl Runbook {
@@ -115,52 +119,74 @@ impl Runbook {
         Ok(self.itinerary_of(&Situation::of(cluster, site)?))
     }
 
+    /// The engine of the last phase.
+    pub(crate) fn goal(&self) -> &Engine {
+        &self.engines[self.engines.len() - 1]
+    }
+
     pub(crate) fn itinerary_of(&self, cluster: &Situation) -> Itinerary {
+        let present = &self.engines[0];
+        let removal = RemovalTopic::findings(self.goal(), cluster.provider, None);
         if cluster.is_new {
-            return Itinerary {
-                legs: vec![Leg::default(); self.engines.len()],
-                ..Itinerary::default()
-            };
+            let legs = vec![Leg::default(); self.engines.len()];
+            return Itinerary { legs, blocker: None, findings: removal };
         }
-        let completions = cluster.completions(&self.engines[0], false);
+        let completions = cluster.completions(present, false);
         let ways = completions.iter().map(|complete| self.search(complete));
-        agreed(ways, |way| (way.legs.clone(), way.blocker.is_some())).unwrap_or_else(|| Itinerary {
-            findings: undecided(&self.engines[0], cluster),
-            ..Itinerary::default()
-        })
+        let mut itinerary =
+            agreed(ways, |way| (way.legs.clone(), way.blocker.is_some())).unwrap_or_else(|| {
+                Itinerary { findings: undecided(present, cluster), ..Itinerary::default() }
+            });
+
+        let mut findings = assess(present, cluster, None).findings;
+        findings.retain(|finding| present.rules.guidance.keeps(finding, Some(cluster.provider)));
+        hazards::add_new(&mut findings, [itinerary.findings, removal].concat());
+        itinerary.findings = findings;
+        itinerary
     }
 
     fn search(&self, cluster: &Situation) -> Itinerary {
-        let phases =
-            self.engines.iter().zip(&self.stops).map(|(engine, stops)| Phase { engine, stops });
+        let phases = self.engines.iter().zip(&self.stops);
+        let phases: Vec<_> = phases.map(|(engine, stops)| Phase { engine, stops }).collect();
         let search = Search {
-            phases: &Vec::from_iter(phases),
+            phases: &phases,
             cluster,
             is_external: cluster.features.is_external(),
             target: self.target.as_ref(),
             may_switch: true,
             is_runbook: true,
         };
-        let (way, mut findings) = (search.run(), Vec::new());
-        let steps = search.steps(&way, &mut findings).into_iter();
-        let mut legs = Vec::from_iter(steps.map(|steps| Leg { steps, switch: None }));
+        let way = search.run();
+        let mut findings = Vec::new();
+        let steps = search.steps(&way, &mut findings);
+        let mut legs: Vec<_> = steps.into_iter().map(|steps| self.leg(cluster, steps)).collect();
         if let Some(switched) =
             way.states.iter().find(|state| state.is_external != search.is_external)
         {
-            let (engine, mut by_then) = (&self.engines[switched.phase], *cluster);
+            let mut by_then = *cluster;
             by_then.facts = cluster.facts.at(switched.version);
-            let patch = admission::switch_patch(engine, &by_then);
-            legs[switched.phase].switch = Some(Plan::switch(engine, &by_then, patch));
+            legs[switched.phase].switch =
+                Some(Plan::switch(&self.engines[switched.phase], &by_then));
         }
-        Itinerary {
-            legs,
-            blocker: way.stuck_at.map(|state| self.blocker(cluster, state)),
-            findings,
-        }
+        let blocker = way.stuck_at.map(|state| self.blocker(cluster, state));
+        Itinerary { legs, blocker, findings }
+    }
+
+    fn leg(&self, cluster: &Situation, steps: Vec<Step>) -> Leg {
+        let upgrades = steps.iter().any(|step| matches!(step, Step::Upgrade { .. }));
+        let node_update = self.goal().rules.guidance.node_update(cluster.provider);
+        Leg { steps, switch: None, node_update: upgrades.then(|| node_update.into()) }
     }
 
     fn blocker(&self, cluster: &Situation, furthest: State) -> Blocker {
-        let (engine, version) = (&self.engines[furthest.phase], furthest.version);
+        let State { phase, version, .. } = furthest;
+        let next = self.engines.get(phase + 1);
+        let removals = next.map(|next| RemovalTopic::findings(next, cluster.provider, None));
+        if let Some(Finding { message, remedy, .. }) = removals.iter().flatten().next() {
+            return Blocker { cause: message.to_string(), way_out: remedy.to_string() };
+        }
+
+        let engine = &self.engines[phase];
         let Blocker { cause, way_out } =
             blocker(engine, cluster, furthest).unwrap_or_else(|| Blocker {
                 cause: format!("no update leads on from there in KKP {}", engine.release.as_of()),
@@ -168,7 +194,7 @@ impl Runbook {
                       KubermaticConfiguration"
                     .into(),
             });
-        let lead = match self.engines.get(furthest.phase + 1) {
+        let lead = match next {
             Some(next) => format!("KKP {} does not accept {version}", next.release.as_of()),
             None => format!("it gets no further than {version}"),
         };

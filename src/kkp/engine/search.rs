@@ -97,8 +97,7 @@ pub(super) struct Search<'a, 'e> {
     /// What the last phase must reach.
     pub target: Option<&'a Version>,
     pub may_switch: bool,
-    /// A runbook avoids hazards, where a route is KKP's own. It also stands alone, with no findings
-    /// about the cluster as it is.
+    /// A runbook avoids hazards and never switches to a dead CCM, where a route is KKP's own.
     pub is_runbook: bool,
 }
 
@@ -146,9 +145,13 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
         versions.sort_by_key(|&to| (to.minor(), Reverse(to)));
 
         let next_phase = self.phases.get(state.phase + 1);
-        let may_move_on =
-            next_phase.is_some_and(|next| next.engine.lists.passes_installer(state.version));
-        let may_switch = self.may_switch && !state.is_external && allows_ccm(state.version);
+        let may_move_on = next_phase.is_some_and(|Phase { engine: next, .. }| {
+            next.lists.passes_installer(state.version)
+                && next.rules.defects.removal(self.cluster.provider, &next.release).is_none()
+        });
+        let is_ccm_dead = self.is_runbook && engine.dead_ccm(self.cluster.provider).is_some();
+        let may_switch =
+            self.may_switch && !state.is_external && !is_ccm_dead && allows_ccm(state.version);
         let moved_on = may_move_on.then_some(State { phase: state.phase + 1, ..state });
         let switched = may_switch.then_some(State { is_external: true, ..state });
         let upgraded = versions.into_iter().map(|version| State { version, ..state });

@@ -24,6 +24,11 @@ pub(crate) struct Situation<'a> {
     pub(super) annotations: MigrationAnnotations,
     pub(super) has_migrated: bool,
     pub(super) is_csi_disabled: bool,
+    pub(super) is_paused: bool,
+    pub(super) has_worker_name: bool,
+    pub(super) is_being_deleted: bool,
+    /// Its oldest node is two minors or more below the running version.
+    pub(super) are_nodes_behind: bool,
     pub(super) misspelled: Option<&'a (String, Feature)>,
     pub(super) missing_datacenter: Option<&'a str>,
     pub(super) missing_template: Option<&'a str>,
@@ -42,7 +47,9 @@ impl<'a> Situation<'a> {
         })?;
         let mut facts = GateFacts::of_cloud(site.datacenter, &spec.cloud).at(version);
         let running = status.as_ref().and_then(|status| status.control_plane_version.as_ref());
-        facts.running = running.or(facts.running);
+        let running = running.unwrap_or(version);
+        facts.running = Some(running);
+        let oldest_node = status.as_ref().and_then(|status| status.oldest_node_version.as_ref());
         Ok(Self {
             provider: spec.cloud.provider,
             version,
@@ -55,12 +62,23 @@ impl<'a> Situation<'a> {
             has_migrated: status.as_ref().is_some_and(|status| status.csi_migration_completed),
             is_csi_disabled: spec.disable_csi_driver
                 || site.datacenter.is_some_and(|datacenter| datacenter.disable_csi_driver),
+            is_paused: spec.pause,
+            has_worker_name: cluster.has_worker_name && *kind == ClusterKind::Cluster,
+            is_being_deleted: cluster.is_being_deleted,
+            are_nodes_behind: oldest_node
+                .is_some_and(|oldest| oldest.minor().next() < running.minor()),
             misspelled: spec.misspelled.as_ref(),
             missing_datacenter: facts.auth_host.is_none().then_some(&spec.cloud.datacenter),
             missing_template: site.missing_template(),
             has_own_version: spec.version.is_some(),
             uses_octavia: spec.cloud.use_octavia,
         })
+    }
+
+    /// The control plane has yet to reach the desired version.
+    #[cfg(feature = "audit")]
+    pub fn is_updating(&self) -> bool {
+        self.facts.running != self.facts.desired
     }
 
     /// A migration was asked for and has not ended.

@@ -2,9 +2,9 @@
 
 use super::Engine;
 use super::facts::{GateFacts, check_host};
-use crate::Finding;
-use crate::kkp::objects::{DatacenterSpec, Release};
+use crate::kkp::objects::{DatacenterSpec, Provider, Release};
 use crate::rules::{Evaluate, topic};
+use crate::{Finding, Minor};
 
 /// A change that KKP's webhook refuses.
 pub(super) struct ChangeTopic {
@@ -34,6 +34,33 @@ impl DatacenterTopic<'_> {
         engine
             .evaluator(self.spec.provider as usize)
             .findings(&GateFacts::of_datacenter(self.spec), self)
+    }
+}
+
+/// A cluster, or a datacenter, whose provider the release lacks.
+pub(crate) struct RemovalTopic<'a> {
+    provider: Provider,
+    removed_in: Minor,
+    datacenter: Option<&'a str>,
+}
+
+topic!(RemovalTopic<'_> as "removal", sees_gates: false, |removal| {
+    ofDatacenter: Flag => removal.datacenter.is_some(),
+} placeholders {
+    provider => removal.provider,
+    removedIn => removal.removed_in,
+    datacenter => removal.datacenter?,
+});
+
+impl RemovalTopic<'_> {
+    /// None while the release has the provider.
+    pub fn findings(engine: &Engine, provider: Provider, datacenter: Option<&str>) -> Vec<Finding> {
+        let Some(removed_in) = engine.rules.defects.removal(provider, &engine.release) else {
+            return Vec::new();
+        };
+        engine
+            .evaluator(provider as usize)
+            .findings(&(), &RemovalTopic { provider, removed_in, datacenter })
     }
 }
 

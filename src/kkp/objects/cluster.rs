@@ -27,6 +27,10 @@ pub struct Cluster {
     pub name: String,
     /// The annotations that mark a migration.
     pub annotations: MigrationAnnotations,
+    /// Whether it has a `worker-name` label that is not empty, which keeps the usual controllers off.
+    pub has_worker_name: bool,
+    /// Whether it has a `deletionTimestamp`.
+    pub is_being_deleted: bool,
     /// What is asked for.
     pub spec: ClusterSpec,
     /// What runs. `None` makes the cluster new: one that KKP has not stored.
@@ -47,6 +51,8 @@ pub struct ClusterSpec {
     pub features: Features,
     /// `disableCsiDriver`.
     pub disable_csi_driver: bool,
+    /// `pause`.
+    pub pause: bool,
     pub(in crate::kkp) misspelled: Option<(String, Feature)>,
 }
 
@@ -56,6 +62,8 @@ pub struct ClusterSpec {
 pub struct ClusterStatus {
     /// The running version, where it is known.
     pub control_plane_version: Option<Version>,
+    /// The version of its oldest node, where it is known.
+    pub oldest_node_version: Option<Version>,
     /// Whether the condition `CSIKubeletMigrationCompleted` is `"True"`.
     pub csi_migration_completed: bool,
 }
@@ -84,17 +92,24 @@ pub struct DefaultTemplate {
 impl Cluster {
     /// A new Cluster with no features.
     pub fn new(name: impl Into<String>, cloud: CloudSpec, version: Version) -> Self {
-        let (display_name, features, disable_csi_driver, misspelled) = Default::default();
         let spec = ClusterSpec {
-            display_name,
+            display_name: String::new(),
             cloud,
             version: Some(version),
-            features,
-            disable_csi_driver,
-            misspelled,
+            features: Features::default(),
+            disable_csi_driver: false,
+            pause: false,
+            misspelled: None,
         };
-        let annotations = MigrationAnnotations::default();
-        Self { kind: ClusterKind::Cluster, name: name.into(), annotations, spec, status: None }
+        Self {
+            kind: ClusterKind::Cluster,
+            name: name.into(),
+            annotations: MigrationAnnotations::default(),
+            has_worker_name: false,
+            is_being_deleted: false,
+            spec,
+            status: None,
+        }
     }
 
     /// Sets a feature.
@@ -120,9 +135,21 @@ impl Cluster {
         let spec = faults.keep(ClusterSpec::read(object.require("spec")?));
         let status = faults.keep(ClusterStatus::read(object)).flatten();
         let status = status.filter(|_| kind == ClusterKind::Cluster);
-        let (ccm, csi) = (object.has(path::CCM_MIGRATION)?, object.has(path::CSI_MIGRATION)?);
-        let annotations = MigrationAnnotations { ccm, csi };
-        faults.or(spec.map(|spec| Self { kind, name, annotations, spec, status }))
+        let annotations = MigrationAnnotations {
+            ccm: object.has(path::CCM_MIGRATION)?,
+            csi: object.has(path::CSI_MIGRATION)?,
+        };
+        let has_worker_name = !object.text_at(path::WORKER_NAME)?.is_empty();
+        let is_being_deleted = object.get(path::DELETED)?.is_some();
+        faults.or(spec.map(|spec| Self {
+            kind,
+            name,
+            annotations,
+            has_worker_name,
+            is_being_deleted,
+            spec,
+            status,
+        }))
     }
 }
 
@@ -134,12 +161,14 @@ impl ClusterSpec {
         let version = faults.keep(spec.parse_at(path::in_spec(path::VERSION))).flatten();
         let features = faults.keep(Features::read(spec)).unwrap_or_default();
         let csi_disabled = faults.keep(spec.flag_at(path::in_spec(path::CSI_DISABLED))).flatten();
+        let pause = faults.keep(spec.flag_at(path::in_spec(path::PAUSE))).flatten();
         faults.or(cloud.map(|cloud| Self {
             display_name: display_name.unwrap_or_default().into(),
             cloud,
             version,
             features,
             disable_csi_driver: csi_disabled == Some(true),
+            pause: pause == Some(true),
             misspelled: near_miss(spec),
         }))
     }
@@ -155,6 +184,7 @@ impl ClusterStatus {
         let state = state.map(|state| state.cased(&["True", "False", "Unknown"])).transpose()?;
         Ok(is_stored.then_some(Self {
             control_plane_version: object.parse_at(path::RUNNING_VERSION)?,
+            oldest_node_version: object.parse_at(path::OLDEST_NODE_VERSION)?,
             csi_migration_completed: state == Some("True"),
         }))
     }

@@ -16,10 +16,13 @@ paths! {
     UID = "metadata.uid";
     CREATED = "metadata.creationTimestamp";
     SCOPE = "metadata.labels.scope";
+    DELETED = "metadata.deletionTimestamp";
+    WORKER_NAME = "metadata.labels.worker-name";
     CCM_MIGRATION = "metadata.annotations[ccm-migration.k8c.io/migration-needed]";
     CSI_MIGRATION = "metadata.annotations[csi-migration.k8c.io/migration-needed]";
     DISPLAY_NAME = "spec.humanReadableName";
     VERSION = "spec.version";
+    PAUSE = "spec.pause";
     FEATURES = "spec.features" keeping ["*"];
     CSI_DISABLED = "spec.disableCsiDriver";
     CLOUD = "spec.cloud" keeping ["*.network", "*.useOctavia"];
@@ -27,6 +30,7 @@ paths! {
     DEFAULT_TEMPLATE = "spec.defaultClusterTemplate";
     VERSION_LISTS = "spec.versions" keeping ["**"];
     RUNNING_VERSION = "status.versions.controlPlane";
+    OLDEST_NODE_VERSION = "status.versions.oldestNodeVersion";
     CSI_MIGRATED = "status.conditions.CSIKubeletMigrationCompleted.status";
     SEED_CLUSTERS = "status.clusters";
     SEED_RELEASE = "status.versions.kubermatic";
