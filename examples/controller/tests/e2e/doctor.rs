@@ -94,6 +94,7 @@ fn with_the_least_role_it_says_of_no_placed_ccm_that_it_cannot_be() {
     servers.add_node("control", json!({ ROLE: "" }), true);
     servers.create(&workloads);
 
+    // Each Node lets more of them land, and the last one all.
     for (node, labels, is_tainted) in [
         ("worker", json!({}), true),
         ("old", json!({ ROLE: "true" }), false),
@@ -101,14 +102,11 @@ fn with_the_least_role_it_says_of_no_placed_ccm_that_it_cannot_be() {
     ] {
         servers.add_node(node, labels, is_tainted);
         let unplaceable = servers.said_to_be_unplaceable();
-        // With only `old` free of the taint, some are not placed, though a new Node could take them.
-        if node != "old" {
-            eventually("all others are placed", || {
-                servers.placed().len() + unplaceable.len() >= workloads.len()
-            });
-        }
-        assert_eq!(Vec::from_iter(servers.placed().intersection(&unplaceable)), [""; 0]);
-        assert_eq!(unplaceable.is_empty(), !is_tainted);
+        eventually("all others are placed", || {
+            servers.placed().len() + unplaceable.len() >= workloads.len()
+        });
+        assert!(servers.placed().is_disjoint(&unplaceable), "{unplaceable:?}");
+        assert_eq!(unplaceable.is_empty(), node == "older");
     }
 
     // A forbidden list hides nothing else.
