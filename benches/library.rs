@@ -32,7 +32,7 @@ fn on_clusters<O>(bencher: Bencher, call: impl Fn(&Cluster, Site) -> O) {
 #[divan::bench(args = ENTRIES)]
 fn decide(bencher: Bencher, entries: usize) {
     let engine = engine(&lists(entries, 0));
-    in_turn(bencher, &CASES.each_ref().map(Prepared::new), |it| it.decide(&engine));
+    in_turn(bencher, &CASES.each_ref().map(Prepared::new), |case| case.decide(&engine));
 }
 
 #[divan::bench(args = ENTRIES)]
@@ -42,7 +42,8 @@ fn build_engine(bencher: Bencher, entries: usize) {
 
 #[divan::bench(args = ENTRIES, sample_size = 256)]
 fn assess_with_route(bencher: Bencher, entries: usize) {
-    let (engine, target) = (engine(&lists(entries, 0)), Version::new(1, 31, 0));
+    let engine = engine(&lists(entries, 0));
+    let target = Version::new(1, 31, 0);
     on_clusters(bencher, |cluster, site| engine.assess(cluster, site, Some(&target)));
 }
 
@@ -56,7 +57,7 @@ fn plan(bencher: Bencher) {
 fn itinerary(bencher: Bencher) {
     let runbook =
         Runbook::new(&engine(&VersionLists::default()), &"2.31".parse().unwrap(), None).unwrap();
-    on_clusters(bencher, |cluster, site| runbook.itinerary(cluster, site).map(|it| it.legs));
+    on_clusters(bencher, |cluster, site| runbook.itinerary(cluster, site).map(|way| way.legs));
 }
 
 #[divan::bench]
@@ -64,8 +65,8 @@ fn decide_custom(bencher: Bencher) {
     let table = "{ format: ccm-gates/v1, platform: custom, providers: [metal], facts: { version: version }, gates: { ccm: [
         { id: new, when: { version: '>= 1.28' }, answer: true, reason: it fits }, { id: old, answer: false, reason: none fits }] } }";
     let table = Table::parse(table.as_bytes()).unwrap();
-    let inquiries =
-        ["1.27.1", "1.30.5"].map(|it| table.ask("metal").unwrap().with("version", it).unwrap());
+    let inquiries = ["1.27.1", "1.30.5"]
+        .map(|version| table.ask("metal").unwrap().with("version", version).unwrap());
     in_turn(bencher, &inquiries, |inquiry| inquiry.decide("ccm").unwrap());
 }
 
@@ -106,7 +107,8 @@ fn parse_rules() -> Rules {
 /// From bytes to a report.
 #[divan::bench(args = ["tests/data/sample-fleet.json", "tests/data/sample-fleet.yaml", "examples/cluster-api.yaml"])]
 fn audit(bencher: Bencher, path: &str) {
-    let (bytes, options) = (std::fs::read(path).unwrap(), Options::default());
+    let bytes = std::fs::read(path).unwrap();
+    let options = Options::default();
     bencher.counter(BytesCount::of_slice(&bytes)).bench(|| {
         Audit::new(&manifest::read(Source::None, &bytes), &options).report().clusters.len()
     });
@@ -114,8 +116,8 @@ fn audit(bencher: Bencher, path: &str) {
 
 #[divan::bench]
 fn doctor(bencher: Bencher) {
-    let (bytes, options) =
-        (include_bytes!("../examples/running/stuck-nodes.yaml"), Options::default());
+    let bytes = include_bytes!("../examples/running/stuck-nodes.yaml");
+    let options = Options::default();
     let reader = Reader::Running(options.cluster_api_rules());
     bencher.bench(|| audit::doctor(&reader.read(Source::None, bytes), &options));
 }

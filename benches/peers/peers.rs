@@ -59,14 +59,14 @@ fn facts(case: &Strings) -> Value {
 /// Times a peer, once it has shown that it answers as we do.
 fn compare<I>(bencher: Bencher, inputs: &[I], mut decide: impl FnMut(&I) -> bool) {
     let expected = CASES.map(|case| Prepared::new(&case).decide(&engine()));
-    assert_eq!(Vec::from_iter(inputs.iter().map(&mut decide)), expected);
+    assert_eq!(inputs.iter().map(&mut decide).collect::<Vec<_>>(), expected);
     in_turn(bencher, inputs, decide);
 }
 
 #[divan::bench(sample_size = 1024)]
 fn ccm_gates_prepared(bencher: Bencher) {
     let engine = engine();
-    compare(bencher, &CASES.each_ref().map(Prepared::new), |it| it.decide(&engine));
+    compare(bencher, &CASES.each_ref().map(Prepared::new), |case| case.decide(&engine));
 }
 
 #[divan::bench(sample_size = 1024)]

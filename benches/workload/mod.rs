@@ -38,8 +38,8 @@ impl Prepared {
 
 /// Lists with a `SUPPORT` entry for every provider and each of these constraints.
 pub fn unsupported(constraints: impl IntoIterator<Item = String>) -> VersionLists {
-    let entry = |it| json!({ "version": it, "condition": "always", "operation": "SUPPORT" });
-    let entries = Vec::from_iter(constraints.into_iter().map(entry));
+    let entry = |range| json!({ "version": range, "condition": "always", "operation": "SUPPORT" });
+    let entries: Vec<_> = constraints.into_iter().map(entry).collect();
     serde_json::from_value(json!({ "providerIncompatibilities": entries })).unwrap()
 }
 

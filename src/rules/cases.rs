@@ -68,7 +68,7 @@ impl Conditions {
 
 impl fmt::Display for Conditions {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let list = |texts: &BTreeSet<String>| Vec::from_iter(texts.iter().cloned()).join(", ");
+        let list = |texts: &BTreeSet<String>| texts.iter().cloned().collect::<Vec<_>>().join(", ");
         for (index, (fact, values)) in self.iter().enumerate() {
             f.write_str(if index == 0 { "" } else { " and " })?;
             match values {
@@ -140,7 +140,10 @@ impl Analysis<'_> {
                 self.budget.spend(cases.len());
                 self.budget.check()?;
                 let condition = case.when.0.remove(index);
-                if cases.iter().any(|it| it.then != case.then && !it.when.is_disjoint(&case.when)) {
+                if cases
+                    .iter()
+                    .any(|other| other.then != case.then && !other.when.is_disjoint(&case.when))
+                {
                     case.when.0.insert(index, condition);
                 }
             }

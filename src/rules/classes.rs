@@ -57,7 +57,9 @@ pub enum Values {
 impl Values {
     /// Joins some classes of one fact.
     pub(super) fn union(classes: &[&Self]) -> Self {
-        let (mut versions, mut texts, mut other) = (Vec::new(), BTreeSet::new(), None);
+        let mut versions = Vec::new();
+        let mut texts = BTreeSet::new();
+        let mut other = None;
         for class in classes {
             match class {
                 Self::Flag(flag) => return Self::Flag(*flag),
@@ -172,7 +174,7 @@ impl Classes {
     /// The classes under which membership of `sets` matters too.
     pub fn refined(&self, sets: &[&VersionSet], budget: &Budget) -> Result<Self, TooLarge> {
         let refine = |(fact, classes): (usize, &Vec<Class>)| {
-            let parts = Vec::from_iter(self.version_sets(fact).cloned());
+            let parts: Vec<_> = self.version_sets(fact).cloned().collect();
             if parts.is_empty() {
                 return Ok(classes.clone());
             }
@@ -227,7 +229,8 @@ pub(crate) fn partition<'a>(
     budget: &Budget,
 ) -> Result<Vec<VersionSet>, TooLarge> {
     for set in sets {
-        let (cost, mut outside) = (set.interval_count(), Vec::new());
+        let cost = set.interval_count();
+        let mut outside = Vec::new();
         for part in &mut parts {
             budget.spend(cost + part.interval_count());
             budget.check()?;

@@ -112,7 +112,8 @@ impl Facts for Renumbered<'_> {
 }
 
 pub(crate) fn diff(sides: [&dyn Evaluate; 2]) -> Result<Vec<Difference>, TooLarge> {
-    let (budget, tables) = (&Budget::new(), sides.map(Evaluate::table));
+    let budget = &Budget::new();
+    let tables = sides.map(Evaluate::table);
     let mut facts = Vec::new();
     let places = tables.map(|table| merge_facts(&mut facts, &table.schema.facts));
     let checks = tables.iter().zip(&places).flat_map(|(table, places)| {
@@ -122,14 +123,16 @@ pub(crate) fn diff(sides: [&dyn Evaluate; 2]) -> Result<Vec<Difference>, TooLarg
     let shared = Classes::new(&facts, checks, budget)?;
 
     let gates: IndexSet<_> = tables.iter().flat_map(|table| table.gates()).collect();
-    let providers: IndexSet<_> = tables.iter().flat_map(|it| it.schema.provider_names()).collect();
+    let providers: IndexSet<_> =
+        tables.iter().flat_map(|table| table.schema.provider_names()).collect();
     let mut by_gate = vec![Vec::new(); gates.len()];
     for provider in providers {
         let evaluators = sides.map(|side| {
             let place = side.table().schema.provider_names().position(|name| name == provider);
             place.map(|place| side.evaluator(place))
         });
-        let excluded = Vec::from_iter(evaluators.iter().flatten().filter_map(|it| it.excluded));
+        let excluded: Vec<_> =
+            evaluators.iter().flatten().filter_map(|evaluator| evaluator.excluded).collect();
         let classes = &shared.refined(&excluded, budget)?;
         let analysis = Analysis { facts: &facts, classes, budget };
 

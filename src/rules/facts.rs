@@ -49,7 +49,7 @@ impl Facts for () {
 
 /// Declares the facts of a type: `name: Type = value`.
 macro_rules! facts {
-    ($owner:ty, |$it:pat_param| { $($name:ident: $type:expr => $value:expr),* $(,)? }) => {
+    ($owner:ty, |$this:pat_param| { $($name:ident: $type:expr => $value:expr),* $(,)? }) => {
         impl $crate::rules::Declared for $owner {
             const FACTS: &'static [(&'static str, $crate::rules::Type)] = {
                 #[allow(unused_imports, reason = "there may be no fact")]
@@ -64,7 +64,7 @@ macro_rules! facts {
             fn get(&self, fact: usize) -> $crate::rules::Value<'_> {
                 #[allow(non_camel_case_types, dead_code, reason = "spelled as tables spell them")]
                 enum Place { $($name),* }
-                let $it = self;
+                let $this = self;
                 $(if fact == Place::$name as usize { return $value.into(); })*
                 $crate::rules::Value::Missing
             }
@@ -74,10 +74,10 @@ macro_rules! facts {
 
 /// Declares a [`Topic`]: its facts, then its placeholders, which `?` leaves empty.
 macro_rules! topic {
-    ($owner:ty as $name:literal, sees_gates: $sees_gates:literal, |$it:pat_param| $facts:tt
+    ($owner:ty as $name:literal, sees_gates: $sees_gates:literal, |$this:pat_param| $facts:tt
         placeholders { $($placeholder:ident => $text:expr),* $(,)? }
     ) => {
-        $crate::rules::facts!($owner, |$it| $facts);
+        $crate::rules::facts!($owner, |$this| $facts);
 
         impl $crate::rules::Topic for $owner {
             const NAME: &'static str = $name;
@@ -86,7 +86,7 @@ macro_rules! topic {
 
             #[allow(unused_variables, reason = "there may be no placeholder")]
             fn placeholder(&self, name: &str) -> Option<String> {
-                let $it = self;
+                let $this = self;
                 match name {
                     $(stringify!($placeholder) => Some($text.to_string()),)*
                     _ => None,

@@ -54,20 +54,20 @@ impl Table {
         ];
         let optional = optional.into_iter().filter_map(|(key, is_known)| is_known.then_some(key));
         let keys = ["format", "platform", "gates", "tests"].into_iter().chain(optional);
-        faults.keep(root.only(&Vec::from_iter(keys.chain(schema.sections.iter().copied()))));
+        faults.keep(root.only(&keys.chain(schema.sections.iter().copied()).collect::<Vec<_>>()));
         let base = built_in.filter(|_| faults.keep(is_extension(root)) == Some(true));
 
         let own_gates =
             faults.keep(root.each_entry_at("gates", "gate", |name, _| Ok::<_, Fault>(name)));
         let Some(own_gates): Option<Vec<_>> = own_gates else { return faults.or(None) };
         let added = own_gates.into_iter().filter(|name| !schema.gates.contains(name));
-        let names = Vec::from_iter(schema.gates.iter().copied().chain(added));
+        let names: Vec<_> = schema.gates.iter().copied().chain(added).collect();
         faults.keep(names.first().ok_or_else(|| root.missing("gates")));
         let reader = Reader { schema: &schema, gates: &names };
         let (gates, lines) = read_gates(root, reader, base, &mut faults);
 
         let findings =
-            root.each_entry_at("findings", "finding", |code, it| reader.finding(code, it));
+            root.each_entry_at("findings", "finding", |code, field| reader.finding(code, field));
         let mut findings = faults.keep(findings).unwrap_or_default();
         for kind in built_in.iter().flat_map(|table| &table.findings) {
             inherit_finding(&mut findings, kind, schema.unchecked.contains(&&*kind.code));
@@ -75,7 +75,8 @@ impl Table {
 
         let scope = schema.advice.as_ref().unwrap_or(const { &Scope::GATE });
         let own_advice = root.each_at("advice", |field| reader.rule(field, scope, "text", &[]));
-        let mut advice = Vec::from_iter(base.iter().flat_map(|it| &it.advice).map(Rule::inherited));
+        let mut advice: Vec<_> =
+            base.iter().flat_map(|table| &table.advice).map(Rule::inherited).collect();
         advice.append(&mut faults.keep(own_advice).unwrap_or_default());
 
         let claims = root.each_at("tests", |field| reader.claim(field));

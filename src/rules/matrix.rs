@@ -31,7 +31,9 @@ impl Table {
 }
 
 pub(crate) fn matrix(rules: &impl Evaluate) -> Result<Vec<Cell<'_>>, TooLarge> {
-    let (budget, table, mut cells) = (&Budget::new(), rules.table(), Vec::new());
+    let budget = &Budget::new();
+    let table = rules.table();
+    let mut cells = Vec::new();
     for (place, provider) in table.schema.provider_names().enumerate() {
         let evaluator = rules.evaluator(place);
         for (place, gate) in table.gates().enumerate() {
@@ -65,8 +67,9 @@ impl fmt::Display for Cell<'_> {
         if let Some(answer) = self.constant() {
             return Answer::from(answer).fmt(f);
         }
-        let side =
-            |answer: bool| self.cases.iter().filter(move |it| it.then == answer).map(|it| &it.when);
+        let side = |answer: bool| {
+            self.cases.iter().filter(move |case| case.then == answer).map(|case| &case.when)
+        };
         // Spell out the side that reads more plainly, and leave the other as "otherwise".
         let awkwardness = |(_, values): (_, &Values)| match values {
             Values::Versions(set) if set.spelling().prereleases.is_some() => 4,
@@ -76,7 +79,7 @@ impl fmt::Display for Cell<'_> {
         let length =
             |answer| side(answer).flat_map(|when| when.iter()).map(awkwardness).sum::<usize>();
         let answer = length(true) <= length(false);
-        let conditions = Vec::from_iter(side(answer).map(ToString::to_string)).join(", or if ");
+        let conditions = side(answer).map(ToString::to_string).collect::<Vec<_>>().join(", or if ");
         write!(f, "{} if {conditions}; otherwise {}", Answer::from(answer), Answer::from(!answer))
     }
 }

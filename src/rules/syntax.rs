@@ -53,7 +53,8 @@ impl Reader<'_> {
                 Ok::<_, Faults>(Rule { stays: case.flag_at("stays")? == Some(true), ..rule })
             });
             let cases = faults.keep(cases)?;
-            let (code, summary) = (code.into(), summary?.into());
+            let code = code.into();
+            let summary = summary?.into();
             Some(FindingKind { code, severity: severity?, summary, about: scope.name, cases })
         });
         faults.or(finding)
@@ -109,8 +110,9 @@ impl Reader<'_> {
                 (Some(gate), _) => (gate, Check::Gate(field.flag()?)),
                 (_, Some((place, fact))) => (place, self.check(fact, field)?),
                 _ => {
-                    let known = facts.clone().map(|(_, it)| &*it.name).chain(gates.iter().copied());
-                    let unknown = UnknownName::new("fact or gate", key, &Vec::from_iter(known));
+                    let known =
+                        facts.clone().map(|(_, fact)| &*fact.name).chain(gates.iter().copied());
+                    let unknown = UnknownName::new("fact or gate", key, &known.collect::<Vec<_>>());
                     return Err(Faults::from(field.fault(unknown)));
                 }
             };
@@ -137,9 +139,10 @@ impl Reader<'_> {
 
 impl<'a> Reader<'a> {
     fn scope(self, field: Field) -> Result<&'a Scope, Fault> {
-        let (name, scopes) = (field.text()?, &self.schema.scopes);
+        let name = field.text()?;
+        let scopes = &self.schema.scopes;
         scopes.iter().find(|scope| scope.name == name).ok_or_else(|| {
-            let names = Vec::from_iter(scopes.iter().map(|scope| scope.name));
+            let names: Vec<_> = scopes.iter().map(|scope| scope.name).collect();
             field.fault(UnknownName::new("subject", name, &names))
         })
     }
@@ -149,7 +152,7 @@ impl Schema {
     pub fn read_provider(&self, field: Field) -> Result<usize, Fault> {
         let name = field.text()?;
         self.provider(name).ok_or_else(|| {
-            let known = Vec::from_iter(self.providers.iter().map(String::as_str));
+            let known: Vec<_> = self.providers.iter().map(String::as_str).collect();
             field.refused(UnknownName::new("provider", name, &known))
         })
     }
@@ -163,7 +166,8 @@ fn texts(field: Field, check: TextCheck) -> Result<Vec<String>, Faults> {
 }
 
 fn template(field: Field, scope: &Scope) -> Result<String, Fault> {
-    let (template, known) = (field.text()?.trim(), scope.placeholders);
+    let template = field.text()?.trim();
+    let known = scope.placeholders;
     match placeholders(template).filter_map(|(_, name)| name).find(|name| !known.contains(name)) {
         None => Ok(template.into()),
         Some(name) if known.is_empty() => {

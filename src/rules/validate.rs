@@ -34,8 +34,9 @@ impl Table {
         self.classes = Classes::new(&self.schema.facts, checks, budget)?;
 
         let unread = |line: &Option<u32>| line.map_or(Visit::Done(None), |_| Visit::Pending);
-        let mut visits = Vec::from_iter(lines.iter().map(unread));
-        let (mut faults, mut lints) = (Faults::default(), Vec::new());
+        let mut visits: Vec<_> = lines.iter().map(unread).collect();
+        let mut faults = Faults::default();
+        let mut lints = Vec::new();
         for (gate, line) in lines.iter().enumerate() {
             match self.count_tries(gate, &mut Vec::new(), &mut visits, &mut faults) {
                 None => continue,
@@ -85,7 +86,7 @@ impl Table {
                 let below = if let Visit::Open = visits[asked.place] {
                     let circle = path.iter().skip_while(|&&open| open != asked.place);
                     let names = circle.chain([&asked.place]).map(|&gate| &*self.gates[gate].name);
-                    let circle = Vec::from_iter(names).join(" -> ");
+                    let circle = names.collect::<Vec<_>>().join(" -> ");
                     let problem = format!("gates refer to each other in a circle: {circle}");
                     faults.push(Fault::invalid(problem).at(rule.line.unwrap_or_default()));
                     None
@@ -115,7 +116,8 @@ impl Table {
                 Ok(rule == GAP.index)
             })?;
             if let Some(gap) = cases.iter().find(|case| case.then) {
-                let (gate, when) = (&self.gates[gate].name, &gap.when);
+                let gate = &self.gates[gate].name;
+                let when = &gap.when;
                 let when = if when.is_empty() { String::new() } else { format!(" when {when}") };
                 return Ok(Some(Fault::invalid(format!(
                     "gate `{gate}` has no answer for {provider}{when}; end it with a rule that has \

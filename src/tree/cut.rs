@@ -38,7 +38,8 @@ impl<'a> CutList<'a> {
         aliases: &'a Aliases,
         piece_size: usize,
     ) -> Option<Self> {
-        let (text, is_json) = (document.text, document.looks_like_json());
+        let text = document.text;
+        let is_json = document.looks_like_json();
         let (start, separator) = find_separator(text, is_json)?;
         let next = |from: usize| {
             let found = memmem::find(text.as_bytes().get(from..)?, separator.as_bytes())?;
@@ -47,20 +48,22 @@ impl<'a> CutList<'a> {
         let first = next(start)?;
         let last = memmem::rfind(text.as_bytes(), separator.as_bytes())? + 1;
 
-        let (mut texts, mut from) = (Vec::new(), first);
+        let mut texts = Vec::new();
+        let mut from = first;
         while from < last {
             let to = next(from + piece_size).unwrap_or(last);
             texts.push(&text[std::mem::replace(&mut from, to)..to]);
         }
-        let (mut pieces, mut first_line) =
-            (Vec::new(), document.first_line + count_lines(&text[..first]));
+        let mut pieces = Vec::new();
+        let mut first_line = document.first_line + count_lines(&text[..first]);
         for (text, lines) in texts.iter().zip(parallel::map(&texts, true, |text| count_lines(text)))
         {
             pieces.push(Span { text, first_line });
             first_line += lines;
         }
 
-        let (head, tail) = (&text[..first], &text[last..]);
+        let head = &text[..first];
+        let tail = &text[last..];
         // An alias after the cut could mean an anchor that was redefined within it.
         if !is_json && head.contains('&') && tail.contains('*') {
             return None;

@@ -40,7 +40,8 @@ impl<'a> Field<'a> {
 
     /// The field's path, such as `spec.versions.updates[2].to`.
     pub fn path(self) -> String {
-        let (mut path, mut node) = (String::new(), self.root);
+        let mut path = String::new();
+        let mut node = self.root;
         for index in self.trail[..self.depth].iter().map(|&index| index as usize) {
             if let Some((key, child)) = node.entries().get(index) {
                 let _ = write!(path, "{}{key}", if path.is_empty() { "" } else { "." });

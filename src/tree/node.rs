@@ -155,7 +155,7 @@ impl Hash for Node {
             Value::List(items) => items.hash(state),
             Value::Map(entries) => {
                 let sorted = entries.iter().map(|(key, node)| (key, node));
-                std::collections::BTreeMap::from_iter(sorted).hash(state);
+                sorted.collect::<std::collections::BTreeMap<_, _>>().hash(state);
             }
         }
     }

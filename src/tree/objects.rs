@@ -35,7 +35,7 @@ pub(crate) fn read<T: Send>(
         });
         aliases.check().map(|()| join(found))
     });
-    found.unwrap_or_else(|fault| Vec::from_iter((reader.convert)(Found::Fault(fault))))
+    found.unwrap_or_else(|fault| (reader.convert)(Found::Fault(fault)).into_iter().collect())
 }
 
 /// Two objects with no `---` between them must not read as the second alone.
@@ -80,7 +80,8 @@ impl<T: Send, F: Fn(Found) -> Option<T> + Sync> Reader<'_, F> {
     /// `None` if the text does not cut cleanly.
     fn cut(&self, span: Span) -> Option<Vec<T>> {
         let cut = CutList::new(span, self.shape, self.aliases, self.piece_size)?;
-        let (list, ends) = (&cut.rest, cut.rest.at("items").items());
+        let list = &cut.rest;
+        let ends = cut.rest.at("items").items();
         let visit_all = |items: &[Node]| {
             let mut found = Vec::with_capacity(items.len());
             items.iter().for_each(|item| self.visit(item, Some(list), &mut found));

@@ -45,17 +45,24 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Fault> {
 
 /// Splits a stream at its `---` and `...` lines, which YAML allows nowhere else.
 pub(super) fn documents(text: &str) -> Vec<Span<'_>> {
-    let find = |marker: &&str| Vec::from_iter(memmem::find_iter(text.as_bytes(), marker));
+    let find = |marker: &&str| memmem::find_iter(text.as_bytes(), marker).collect::<Vec<_>>();
     let markers = parallel::map(&["---", "..."], text.len() > LARGE, find);
-    let mut cuts = Vec::from_iter(markers.into_iter().flatten().filter_map(|at| {
-        let (before, after) = (&text[..at], &text[at + 3..]);
-        let ends_marker = after.is_empty() || after.starts_with([' ', '\t', '\r', '\n']);
-        let cut = if text[at..].starts_with('-') { at } else { at + 3 };
-        (before.ends_with(['\n', '\r']) && ends_marker).then_some(cut)
-    }));
+    let mut cuts: Vec<_> = markers
+        .into_iter()
+        .flatten()
+        .filter_map(|at| {
+            let before = &text[..at];
+            let after = &text[at + 3..];
+            let ends_marker = after.is_empty() || after.starts_with([' ', '\t', '\r', '\n']);
+            let cut = if text[at..].starts_with('-') { at } else { at + 3 };
+            (before.ends_with(['\n', '\r']) && ends_marker).then_some(cut)
+        })
+        .collect();
     cuts.sort_unstable();
 
-    let (mut spans, mut start, mut first_line) = (Vec::new(), 0, 1);
+    let mut spans = Vec::new();
+    let mut start = 0;
+    let mut first_line = 1;
     let mut in_directives = false;
     for cut in cuts {
         let text = &text[start..cut];

@@ -132,12 +132,13 @@ mod cutting {
     fn a_dump_is_cut_between_all_its_inner_items() {
         let items = parse_one(JSON.as_bytes()).map_or(0, |list| list.at("items").items().len());
         for text in [YAML, JSON, &one_line(), &YAML.replace('\n', "\r\n")] {
-            let (span, aliases) =
-                (Span { text, first_line: 1 }, Aliases::new(0, crate::tree::LateMerge::Yields));
+            let span = Span { text, first_line: 1 };
+            let aliases = Aliases::new(0, crate::tree::LateMerge::Yields);
             let sizes = CutList::new(span, &Shape::All, &aliases, 1).map(|cut| {
-                Vec::from_iter(
-                    cut.pieces.iter().map(|piece| Some(cut.items(*piece)?.items().len())),
-                )
+                cut.pieces
+                    .iter()
+                    .map(|piece| Some(cut.items(*piece)?.items().len()))
+                    .collect::<Vec<_>>()
             });
             assert_eq!(sizes, Some(vec![Some(1); items - 2]));
         }
@@ -154,7 +155,7 @@ mod cutting {
             piece_size in 1..300_usize,
         ) {
             let indent = if is_indented { "  " } else { "" };
-            let items = String::from_iter(items.concat().lines().map(|line| format!("{indent}{line}\n")));
+            let items: String = items.concat().lines().map(|line| format!("{indent}{line}\n")).collect();
             let text = format!("apiVersion: v1\nitems:\n{items}kind: {kind}\n");
             assert_cut_is_whole(&if is_from_windows { text.replace('\n', "\r\n") } else { text }, piece_size);
         }
@@ -169,7 +170,7 @@ mod cutting {
             slips in vec((any::<Index>(), 0..3_usize), 0..3),
             piece_size in 1..30_000_usize,
         ) {
-            let mut parts = Vec::from_iter(dump.split_inclusive(end).map(String::from));
+            let mut parts: Vec<_> = dump.split_inclusive(end).map(String::from).collect();
             for (part, times) in slips {
                 let part = part.get_mut(&mut parts);
                 *part = part.repeat(times);

@@ -122,7 +122,8 @@ impl<'de> Visitor<'de> for Build<'_, '_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let (Self { shape, cursor }, mut items) = (self, Vec::new());
+        let Self { shape, cursor } = self;
+        let mut items = Vec::new();
         while let Some(item) = list.next_element_seed(Build { shape, cursor })? {
             items.push(item);
         }
@@ -132,8 +133,9 @@ impl<'de> Visitor<'de> for Build<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
         let Self { shape, cursor } = self;
-        let (mut filter, start, mut first_line) =
-            (KeyFilter::new(shape), cursor.entries.len(), None);
+        let mut filter = KeyFilter::new(shape);
+        let start = cursor.entries.len();
+        let mut first_line = None;
         while let Some(key) = map.next_key_seed(Key)? {
             cursor.advance_to(&key);
             first_line.get_or_insert_with(|| cursor.line());

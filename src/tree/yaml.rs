@@ -87,8 +87,15 @@ impl<'a> Builder<'a> {
         let mut options = Options::default();
         options.emit_comments = false;
         let parser = Parser::new_from_str_with_options(text, options);
-        let (anchors, entries) = Default::default();
-        Self { parser, first_line, line: first_line, is_masked, aliases, anchors, entries }
+        Self {
+            parser,
+            first_line,
+            line: first_line,
+            is_masked,
+            aliases,
+            anchors: Default::default(),
+            entries: Default::default(),
+        }
     }
 
     fn document(mut self, shape: &Shape) -> Result<Node, Fault> {
@@ -136,7 +143,8 @@ impl<'a> Builder<'a> {
         if depth > MAX_DEPTH {
             return Err(self.too_deep());
         }
-        let (line, anchor) = (self.line, event.anchor_id());
+        let line = self.line;
+        let anchor = event.anchor_id();
         // An alias may want any part of it.
         let shape = if anchor.is_some() { &Shape::All } else { shape };
         let value = match event {
@@ -187,7 +195,8 @@ impl<'a> Builder<'a> {
                     None => return Err(self.syntax("a key must be text")),
                 },
             };
-            let (line, event) = (self.line, self.next()?);
+            let line = self.line;
+            let event = self.next()?;
             if key == "<<" && is_plain {
                 let source = self.node(event, &Shape::All, depth + 1)?;
                 let beats = match self.aliases.late_merge {
@@ -325,7 +334,8 @@ const MASKS: [(char, char); 6] =
     [('{', '｛'), ('}', '｝'), ('[', '［'), (']', '］'), (',', '，'), (':', '：')];
 
 fn mask_variables(text: &str) -> String {
-    let (mut depth, mut previous) = (0, ' ');
+    let mut depth = 0;
+    let mut previous = ' ';
     let mask = |c| {
         depth += usize::from(c == '{' && (depth > 0 || previous == '$'));
         let mask = MASKS.iter().find(|(plain, _)| depth > 0 && *plain == c);

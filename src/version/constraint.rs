@@ -98,11 +98,12 @@ fn terms(text: &str, after_or: bool, before_or: bool) -> Result<Vec<Term>, Const
     // Masterminds swallows the space before a range, so a space alone does not separate one.
     let mut range_allowed = true;
     loop {
-        let operator = OPERATORS.into_iter().find(|it| rest.starts_with(it)).unwrap_or("");
+        let operator =
+            OPERATORS.into_iter().find(|operator| rest.starts_with(operator)).unwrap_or("");
         let first;
         (first, rest) = Operand::take(rest[operator.len()..].trim_ascii_start())?;
         let after_dash = rest.trim_ascii_start().strip_prefix('-');
-        match after_dash.filter(|it| it.starts_with(is_space) && operator.is_empty()) {
+        match after_dash.filter(|rest| rest.starts_with(is_space) && operator.is_empty()) {
             Some(after_dash) if range_allowed => {
                 let last;
                 (last, rest) = Operand::take(after_dash.trim_ascii_start())?;
@@ -162,7 +163,8 @@ impl Operand {
     fn parse(word: &str) -> Option<Self> {
         let (core, suffix) = split_suffix(word);
         let mut parts = core.split('.');
-        let (mut numbers, mut wildcard) = ([0; 3], None);
+        let mut numbers = [0; 3];
+        let mut wildcard = None;
         for (number, part) in numbers.iter_mut().zip([Part::Major, Part::Minor, Part::Patch]) {
             let text = parts.next().unwrap_or("*");
             if text.is_empty() || !text.bytes().all(|byte| b"0123456789xX*".contains(&byte)) {

@@ -120,7 +120,8 @@ impl FromStr for Version {
 
     fn from_str(text: &str) -> Result<Self, VersionError> {
         let (core, suffix) = split_suffix(text);
-        let (mut numbers, mut count) = ([0; 3], 0);
+        let mut numbers = [0; 3];
+        let mut count = 0;
         for part in core.split(['.']) {
             *numbers.get_mut(count).ok_or(VersionError)? = part.parse().or(Err(VersionError))?;
             count += 1;

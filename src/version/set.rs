@@ -108,8 +108,8 @@ impl VersionSet {
     /// Exactly these versions.
     pub(crate) fn of(versions: &[Version]) -> Self {
         let single = |version| Self::at_least(version).without(&Self::above(version));
-        let singles = Vec::from_iter(versions.iter().map(single));
-        Self::union_of(&Vec::from_iter(&singles))
+        let singles: Vec<_> = versions.iter().map(single).collect();
+        Self::union_of(&singles.iter().collect::<Vec<_>>())
     }
 
     /// Everything after the last version that shares `version`'s numbers up to `part`.

@@ -13,13 +13,15 @@ const FEATURE: &str = "spec.features[externalCloudProvider]";
 
 /// The defaults that are added, or the fields that are refused.
 fn admit(old: Option<&Value>, new: &Value, defaults: Value) -> Result<Value, Vec<&'static str>> {
-    let [old, new] = [old, Some(new)].map(|it| it.map(|it| Cluster::deserialize(it).unwrap()));
-    let (seed, new) = (Seed::deserialize(seed_with_defaults()).unwrap(), new.unwrap());
+    let [old, new] =
+        [old, Some(new)].map(|object| object.map(|object| Cluster::deserialize(object).unwrap()));
+    let seed = Seed::deserialize(seed_with_defaults()).unwrap();
+    let new = new.unwrap();
     let defaults = DefaultTemplate::deserialize(default_template(defaults)).unwrap();
     let site = Sites::new([&seed], [&defaults]).of(&new.spec.cloud).unwrap();
     match engine("2.26").admit(old.as_ref(), &new, site) {
         Admission::Accepted(patch) => Ok(patch.to_json()),
-        Admission::Refused(refusals) => Err(refusals.iter().map(|it| it.field).collect()),
+        Admission::Refused(refusals) => Err(refusals.iter().map(|object| object.field).collect()),
         Admission::Unknown(lack) => panic!("it lacks {lack}"),
     }
 }
@@ -54,7 +56,8 @@ fn the_default_template_fills_an_empty_version_and_a_false_feature() {
 
 #[test]
 fn the_default_template_switches_a_cluster_on_any_write() {
-    let (old, defaults) = (cluster("azure", "1.28.2"), external()["spec"].clone());
+    let old = cluster("azure", "1.28.2");
+    let defaults = external()["spec"].clone();
     let patch = admit(Some(&old), &old, defaults).unwrap();
     assert_eq!(patch["metadata"]["annotations"].as_object().unwrap().len(), 2);
 }
@@ -96,12 +99,13 @@ fn a_write_is_harmless_only_if_it_turns_no_feature_on() {
     let seed = Seed::deserialize(seed_with_defaults()).unwrap();
     let may_change = |object: Value, defaults: Option<Value>| {
         let cluster = Cluster::deserialize(object).unwrap();
-        let defaults =
-            defaults.map(|it| DefaultTemplate::deserialize(default_template(it)).unwrap());
+        let defaults = defaults
+            .map(|refusal| DefaultTemplate::deserialize(default_template(refusal)).unwrap());
         let site = Sites::new([&seed], &defaults).of(&cluster.spec.cloud).unwrap();
         engine("2.26").write_may_change_spec(&cluster, site)
     };
-    let (in_tree, switching) = (|| cluster("aws", "1.28.2"), || Some(external()["spec"].clone()));
+    let in_tree = || cluster("aws", "1.28.2");
+    let switching = || Some(external()["spec"].clone());
     assert!(!may_change(in_tree(), Some(json!({}))));
     assert!(!may_change(in_tree().with(external()), switching()));
     assert!(may_change(in_tree(), switching()));

@@ -25,7 +25,7 @@ fn rule(gate: usize) -> impl Strategy<Value = Value> {
         3 => (select(flags), any::<bool>().prop_map(Value::from)),
         3 => (
             select(&["version", "controlPlaneVersion"][..]),
-            constraint().prop_map(|it| it.to_string().into())
+            constraint().prop_map(|range| range.to_string().into())
         ),
         1 => (Just("authHost"), subsequence(&HOSTS[..], 1..3).prop_map(Value::from)),
     ];
@@ -47,7 +47,7 @@ fn gates() -> impl Strategy<Value = Gates> {
             rules.map(named).collect()
         })
     };
-    Vec::from_iter((0..Gate::ALL.len()).map(gate))
+    (0..Gate::ALL.len()).map(gate).collect::<Vec<_>>()
 }
 
 fn rules(gates: &Gates) -> Arc<Rules> {
@@ -118,9 +118,9 @@ proptest! {
         let engine = engine(&gates, &lists);
         let matrix = engine.matrix()?;
         for (gate, question) in probes(&questions) {
-            let cell = matrix.iter().find(|it| (it.provider, it.gate) == (question.provider.name(), gate.name()));
+            let cell = matrix.iter().find(|cell| (cell.provider, cell.gate) == (question.provider.name(), gate.name()));
             let met = cell.unwrap().cases.iter().filter(|case| meets(&question, &case.when));
-            let mut answers = Vec::from_iter(met.map(|case| case.then));
+            let mut answers: Vec<_> = met.map(|case| case.then).collect();
             answers.dedup();
             prop_assert_eq!(answers, [engine.decide(gate, &question).is_yes()], "{} {:?}", gate, question);
         }
@@ -134,7 +134,8 @@ proptest! {
         questions in vec(question(), 40),
     ) {
         new_gates[4 - kept..].clone_from_slice(&old_gates[4 - kept..]);
-        let (old, new) = (engine(&old_gates, &old_lists), engine(&new_gates, &new_lists));
+        let old = engine(&old_gates, &old_lists);
+let new = engine(&new_gates, &new_lists);
         let differences = old.diff(&new)?;
         prop_assert_eq!(old.diff(&old)?, []);
 
@@ -153,11 +154,11 @@ proptest! {
             prop_assert_eq!(answer(&new), Some(difference.new.unwrap()));
         }
         for (gate, question) in probes(&questions) {
-            let is_reported = differences.iter().any(|it| {
+            let is_reported = differences.iter().any(|difference| {
                 let mut versions = question.version.iter().chain(&question.control_plane_version);
-                (&*it.subject, it.provider.as_deref()) == (gate.name(), Some(question.provider.name()))
-                    && meets(&question, &it.when)
-                    && versions.any(|version| it.versions.contains(version))
+                (&*difference.subject, difference.provider.as_deref()) == (gate.name(), Some(question.provider.name()))
+                    && meets(&question, &difference.when)
+                    && versions.any(|version| difference.versions.contains(version))
             });
             let differs = old.decide(gate, &question).answer() != new.decide(gate, &question).answer();
             prop_assert!(is_reported || !differs, "{} {:?}", gate, question);
@@ -166,12 +167,12 @@ proptest! {
 
     #[test]
     fn a_diff_has_exactly_the_upgrades_that_change(lists in [lists(), lists()], questions in vec(question(), 40)) {
-        let [old, new] = lists.map(|it| Engine::for_kkp(Release::newest(), &wide_open(it)).unwrap());
+        let [old, new] = lists.map(|lists| Engine::for_kkp(Release::newest(), &wide_open(lists)).unwrap());
         let differences = old.diff(&new)?;
         for question in &questions {
-            let is_reported = differences.iter().any(|it| {
-                (&*it.subject, it.provider.as_deref()) == ("upgrade", Some(question.provider.name()))
-                    && it.versions.contains(question.version.as_ref().unwrap())
+            let is_reported = differences.iter().any(|difference| {
+                (&*difference.subject, difference.provider.as_deref()) == ("upgrade", Some(question.provider.name()))
+                    && difference.versions.contains(question.version.as_ref().unwrap())
             });
             let differs = |is_external| may_upgrade(&old, question, is_external) != may_upgrade(&new, question, is_external);
             prop_assert_eq!(is_reported, differs(true) || differs(false));
@@ -180,12 +181,13 @@ proptest! {
 
     #[test]
     fn removing_dead_rules_changes_no_answer(gates in gates(), lists in lists(), questions in vec(question(), 40)) {
-        let lints = Vec::from_iter(rules(&gates).table().lint().iter().map(ToString::to_string)).concat();
+        let lints = rules(&gates).table().lint().iter().map(ToString::to_string).collect::<Vec<_>>().concat();
         let mut alive = gates.clone();
         for rules in &mut alive {
             rules.retain(|rule| !lints.contains(&format!("`{}`", rule["id"].as_str().unwrap())));
         }
-        let (before, after) = (engine(&gates, &lists), engine(&alive, &lists));
+        let before = engine(&gates, &lists);
+let after = engine(&alive, &lists);
         prop_assert_eq!(after.rules().table().lint(), []);
         for (gate, question) in probes(&questions) {
             prop_assert_eq!(before.decide(gate, &question).rule(), after.decide(gate, &question).rule());
@@ -197,13 +199,13 @@ proptest! {
         let mut configuration = Configuration::default();
         configuration.spec.versions = lists.clone();
         let lints = configuration.lint(Rules::built_in(), Release::newest())?;
-        let is_idle = |index| lints.iter().any(|it| it.message.contains(&format!("Incompatibilities[{index}]")));
+        let is_idle = |index| lints.iter().any(|lint| lint.message.contains(&format!("Incompatibilities[{index}]")));
 
         let entries = lists.provider_incompatibilities.iter().cloned().enumerate();
-        let kept = Vec::from_iter(entries.filter(|(index, _)| !is_idle(*index)).map(|(_, it)| it));
+        let kept: Vec<_> = entries.filter(|(index, _)| !is_idle(*index)).map(|(_, it)| it).collect();
         prop_assume!(!kept.is_empty());
         let fewer = VersionLists { provider_incompatibilities: kept, ..lists.clone() };
-        let [before, after] = [lists, fewer].map(|it| Engine::for_kkp(Release::newest(), &it).unwrap());
+        let [before, after] = [lists, fewer].map(|lists| Engine::for_kkp(Release::newest(), &lists).unwrap());
         prop_assert_eq!(before.diff(&after)?, []);
     }
 }

@@ -56,7 +56,7 @@ fn nesting_past_the_limit() {
 #[test]
 fn aliases_past_the_limit() {
     let level = |n| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
-    let bomb = String::from_iter((1..12).map(level));
+    let bomb: String = (1..12).map(level).collect();
     assert_refused(format!("a0: &a0 [x]\n{bomb}"), "aliases expand too far");
 }
 

@@ -50,7 +50,7 @@ fn a_no_that_matters_has_its_reason_even_without_a_finding() {
 fn one_cause_is_explained_once_for_many_clusters() {
     let named =
         |n| cluster("hetzner", "1.28.2").with(json!({ "metadata": { "name": format!("c{n}") } }));
-    let objects = Vec::from_iter((0..500).map(named).chain([seed()]));
+    let objects: Vec<_> = (0..500).map(named).chain([seed()]).collect();
     let table = run_on("check -", json!(objects).to_string()).stdout;
     assert_eq!(table.matches("error[dead-end]").count(), 1);
     assert_eq!(table.matches("create a Hetzner network").count(), 1);
@@ -127,7 +127,7 @@ fn a_folder_is_searched_for_manifests_and_a_named_file_is_read_as_it_is() {
 fn colour_is_for_terminals_and_yields_to_no_color() {
     let is_coloured = |variables: &[&str]| {
         let mut command = Run::command(&format!("check {FLEET}"));
-        Run::of(command.envs(variables.iter().map(|it| (it, "1")))).stdout.contains('\x1b')
+        Run::of(command.envs(variables.iter().map(|name| (name, "1")))).stdout.contains('\x1b')
     };
     assert!(is_coloured(&["CLICOLOR_FORCE"]));
     assert!(!is_coloured(&[]) && !is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));

@@ -64,7 +64,7 @@ fn each_cluster(mut test: impl FnMut(&Engine, &Cluster, Site, &Value)) {
         let engine =
             Engine::for_kkp(configuration.release().unwrap(), &configuration.spec.versions)
                 .unwrap();
-        let seeds = Vec::from_iter(of_kind("Seed").map(|it| Seed::deserialize(it).unwrap()));
+        let seeds: Vec<_> = of_kind("Seed").map(|seed| Seed::deserialize(seed).unwrap()).collect();
         let sites = Sites::new(&seeds, []);
         for (object, row) in of_kind("Cluster").zip(&rows) {
             let cluster = Cluster::deserialize(object).unwrap();
@@ -78,7 +78,7 @@ fn admission_accepts_the_new_clusters_that_kkp_does() {
     each_cluster(|engine, cluster, site, row| {
         let Some(expected) = row.get("create") else { return };
         let refused = match engine.admit(None, cluster, site) {
-            Admission::Refused(refusals) => refusals.iter().map(|it| it.field).collect(),
+            Admission::Refused(refusals) => refusals.iter().map(|refusal| refusal.field).collect(),
             Admission::Accepted(defaults) => {
                 let mut stored = cluster.clone();
                 defaults.apply(&mut stored);
@@ -110,7 +110,7 @@ fn the_switch_leaves_a_cluster_as_kkp_does() {
         }
         let switched = |mut switched: Cluster, patch: &Patch| {
             patch.apply(&mut switched);
-            let added = BTreeSet::from_iter(patch.annotations.keys());
+            let added: BTreeSet<_> = patch.annotations.keys().collect();
             json!({ "features": switched.spec.features, "annotationsAdded": added })
                 .with(json!({ "useOctavia": switched.spec.cloud.use_octavia.then_some(true) }))
         };
@@ -152,13 +152,14 @@ fn constraints_match_what_masterminds_matches() {
         matches: Option<String>,
     }
     let Recording { versions, cases } = load("conformance/constraints");
-    let versions = Vec::from_iter(versions.iter().map(|it| it.parse::<Version>().unwrap()));
+    let versions: Vec<_> = versions.iter().map(|text| text.parse::<Version>().unwrap()).collect();
     assert!(cases.len() > 400);
     for Case { constraint: text, matches } in cases {
         let digits = |constraint: Constraint| {
-            String::from_iter(
-                versions.iter().map(|it| if constraint.matches(it) { '1' } else { '0' }),
-            )
+            versions
+                .iter()
+                .map(|version| if constraint.matches(version) { '1' } else { '0' })
+                .collect::<String>()
         };
         assert_eq!(text.parse().ok().map(digits), matches, "`{text}`");
     }

@@ -10,9 +10,9 @@ fn the_findings_page_lists_each_table() {
     let page = read("docs/findings.md");
     let rows = |table: &Table| {
         let findings = table.findings().iter();
-        String::from_iter(
-            findings.map(|it| format!("| `{}` | {} | {} |\n", it.code, it.severity, it.summary)),
-        )
+        findings
+            .map(|kind| format!("| `{}` | {} | {} |\n", kind.code, kind.severity, kind.summary))
+            .collect::<String>()
     };
     for rows in [rows(kkp::Rules::built_in().table()), rows(cluster_api::Rules::built_in().table())]
     {

@@ -129,7 +129,7 @@ fn each_finding_is_raised_where_it_is_due_and_nowhere_else() {
         let codes = json!(run_on("doctor - -o json", objects_of(case).to_string()).codes());
         (codes != case["finds"]).then(|| format!("{codes} for {case}\n"))
     });
-    assert_eq!(String::from_iter(wrong), "");
+    assert_eq!(wrong.collect::<String>(), "");
 }
 
 /// The CCM's pod, which has just crashed for the fifth time.

@@ -52,7 +52,7 @@ proptest! {
     #[test]
     fn the_table_answers_as_the_model(lists in lists(), questions in vec(question(), 20)) {
         let engine = engine_with(&lists);
-        for (question, &gate) in questions.iter().flat_map(|it| Gate::ALL.iter().map(move |gate| (it, gate))) {
+        for (question, &gate) in questions.iter().flat_map(|question| Gate::ALL.iter().map(move |gate| (question, gate))) {
             let expected = model(gate, question, &lists.provider_incompatibilities);
             prop_assert_eq!(engine.decide(gate, question).answer(), expected.into());
         }
@@ -98,7 +98,7 @@ proptest! {
             part.cluster_network.take_if(|_| cluster_network);
             part.datacenter_network.take_if(|_| datacenter_network);
             for &gate in Gate::ALL {
-                let [part, whole] = [&part, &whole].map(|it| engine.decide(gate, it).answer());
+                let [part, whole] = [&part, &whole].map(|question| engine.decide(gate, question).answer());
                 prop_assert!(part == whole || part == Answer::Unknown);
             }
         }
@@ -107,7 +107,8 @@ proptest! {
 
 #[test]
 fn an_answer_is_unknown_only_if_it_turns_on_what_is_missing() {
-    let (engine, version) = (engine("2.26"), Version::new(1, 30, 5));
+    let engine = engine("2.26");
+    let version = Version::new(1, 30, 5);
     let ask = |cloud: CloudSpec| engine.external_ccm(None, &cloud, &version);
     assert!(ask(CloudSpec::new(Provider::Aws)).is_yes());
     assert!(ask(CloudSpec::new(Provider::Hetzner).with_network("own")).is_yes());
@@ -117,10 +118,12 @@ fn an_answer_is_unknown_only_if_it_turns_on_what_is_missing() {
 
 #[test]
 fn every_provider_is_known_to_the_library_to_query_and_to_check() {
-    let (engine, version) = (engine("2.31"), Version::new(1, 35, 8));
+    let engine = engine("2.31");
+    let version = Version::new(1, 35, 8);
     assert_eq!(Provider::ALL.len(), 20);
     for &provider in Provider::ALL {
-        let (datacenter, cloud) = (DatacenterSpec::new(provider), CloudSpec::new(provider));
+        let datacenter = DatacenterSpec::new(provider);
+        let cloud = CloudSpec::new(provider);
         let decision = engine.external_ccm(&datacenter, &cloud, &version);
 
         let query = run(&format!(
@@ -147,9 +150,11 @@ fn an_unknown_provider_gets_the_list() {
 
 #[test]
 fn deciding_does_not_allocate() {
-    let (engine, version) = (engine("2.26"), "1.30.5-gke.1443001".parse().unwrap());
+    let engine = engine("2.26");
+    let version = "1.30.5-gke.1443001".parse().unwrap();
     for &provider in Provider::ALL {
-        let (datacenter, cloud) = (DatacenterSpec::new(provider), CloudSpec::new(provider));
+        let datacenter = DatacenterSpec::new(provider);
+        let cloud = CloudSpec::new(provider);
         let allocations = allocation_counter::measure(|| {
             std::hint::black_box(&[
                 engine.external_ccm(&datacenter, &cloud, &version),

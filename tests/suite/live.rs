@@ -84,7 +84,7 @@ fn contexts_merge_into_one_fleet_and_failures_say_which() {
     let apart = live(&servers, "check -o json --context a --context b");
     assert_eq!(
         (apart.codes(), &*apart.stderr),
-        (["ccm-not-seen", "undecided", "not-checked"].map(|it| json!(it)).into(), "")
+        (["ccm-not-seen", "undecided", "not-checked"].map(|code| json!(code)).into(), "")
     );
     let calls = std::fs::read_to_string(servers.0.path().join("calls")).unwrap();
     assert!(

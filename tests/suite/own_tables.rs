@@ -39,7 +39,7 @@ fn the_released_tables_load_and_give_the_same_gates() {
     let released = |name| read(&format!("tests/data/released/0.1.0/{name}.yaml"));
     let old = kkp::Rules::parse(released("kkp").as_bytes()).unwrap();
     let [old, new] = [old.into(), kkp::Rules::built_in()]
-        .map(|it| Engine::new(it, Release::newest(), &Default::default()).unwrap());
+        .map(|rules| Engine::new(rules, Release::newest(), &Default::default()).unwrap());
     assert_eq!(old.diff(&new).unwrap(), []);
     let old = cluster_api::Rules::parse(released("cluster-api").as_bytes()).unwrap();
     assert_eq!(old.table().diff(cluster_api::Rules::built_in().table()).unwrap(), []);

@@ -40,7 +40,8 @@ proptest! {
     #[test]
     fn kkp_admits_every_step_of_a_route(lists in lists(), object in stored_cluster(), target in version()) {
         let engine = Engine::for_kkp(Release::newest(), &lists).unwrap();
-        let (mut cluster, seed) = (Cluster::deserialize(object)?, Seed::deserialize(seed())?);
+        let mut cluster = Cluster::deserialize(object)?;
+let seed = Seed::deserialize(seed())?;
         let site = Sites::new([&seed], []).of(&cluster.spec.cloud)?;
         let route = engine.assess(&cluster, site, Some(&target))?.route.unwrap();
 
@@ -69,7 +70,8 @@ proptest! {
     #[test]
     fn a_plan_is_minimal_and_idempotent(lists in lists(), object in stored_cluster()) {
         let engine = Engine::for_kkp(Release::newest(), &lists).unwrap();
-        let (before, seed) = (Cluster::deserialize(&object)?, Seed::deserialize(seed())?);
+        let before = Cluster::deserialize(&object)?;
+let seed = Seed::deserialize(seed())?;
         let site = Sites::new([&seed], []).of(&before.spec.cloud)?;
         let plan = engine.plan(&before, site)?;
         prop_assert_eq!(plan.patch.is_some(), plan.outcome == Outcome::Updated);
@@ -80,7 +82,8 @@ proptest! {
         prop_assert_eq!(&patched["metadata"]["annotations"]["example.org/owner"], "team");
         prop_assert!(patch.features.iter().all(|(it, on)| before.spec.features.get(it) != Some(on)));
 
-        let (after, mut applied) = (Cluster::deserialize(patched)?, before.clone());
+        let after = Cluster::deserialize(patched)?;
+let mut applied = before.clone();
         patch.apply(&mut applied);
         prop_assert_eq!(&after, &applied);
         prop_assert_eq!(engine.plan(&after, site)?.outcome, Outcome::Unchanged);

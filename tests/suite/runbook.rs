@@ -45,12 +45,14 @@ fn take(engine: &Engine, site: Site, old: &Cluster, step: &Step) -> Option<Clust
 
 /// How many phases a plain search gets into, and with how few steps.
 fn search(engines: &[Engine], site: Site, start: &Cluster) -> (usize, usize) {
-    let (mut queue, mut seen, mut best) =
-        (VecDeque::from([(0, 0, start.clone())]), HashSet::new(), (0, 0));
+    let mut queue = VecDeque::from([(0, 0, start.clone())]);
+    let mut seen = HashSet::new();
+    let mut best = (0, 0);
     while !queue.is_empty() {
         let cheapest = (0..queue.len()).min_by_key(|&index| queue[index].0).unwrap();
         let (length, phase, cluster) = queue.remove(cheapest).unwrap();
-        let (engine, version) = (&engines[phase], cluster.spec.version.clone().unwrap());
+        let engine = &engines[phase];
+        let version = cluster.spec.version.clone().unwrap();
         if !seen.insert((phase, version.clone(), cluster.spec.features)) {
             continue;
         } else if phase + 1 > best.0 {
@@ -76,15 +78,16 @@ proptest! {
 
     #[test]
     fn a_runbook_replays_and_is_as_good_as_a_plain_search(
-        present in select(Vec::from_iter(Releases::built_in().iter())),
+        present in select(Releases::built_in().iter().collect::<Vec<_>>()),
         provider in select(Provider::ALL),
         (offered, is_external, has_network) in any::<(prop::sample::Index, bool, bool)>(),
     ) {
         let engine = |release: &Release| Engine::for_kkp(release.clone(), &Default::default()).unwrap();
         let runbook = Runbook::new(&engine(&present), &Releases::built_in().iter().next_back().unwrap(), None)?;
-        let engines = Vec::from_iter(runbook.releases().map(engine));
+        let engines: Vec<_> = runbook.releases().map(engine).collect();
         let datacenter = DatacenterSpec::new(provider).with_network(if has_network { "net" } else { "" });
-        let (site, version) = (Site::from(&datacenter), offered.get(&present.built_in_lists().versions).clone());
+        let site = Site::from(&datacenter);
+let version = offered.get(&present.built_in_lists().versions).clone();
         let start = Cluster::new("c", CloudSpec::new(provider), version).stored().with_feature(Feature::ExternalCloudProvider, is_external);
         let itinerary = runbook.itinerary(&start, site)?;
 
@@ -108,8 +111,8 @@ proptest! {
 fn the_sample_fleet_is_stopped_twice() {
     let runbook = run(&format!("{SAMPLE} -o json"));
     let blockers =
-        runbook.column("phases", "blockers").into_iter().map(|it| it.as_array().unwrap().len());
-    assert_eq!((runbook.status, Vec::from_iter(blockers)), (1, vec![3, 1, 0, 0, 0, 0]));
+        runbook.column("phases", "blockers").into_iter().map(|list| list.as_array().unwrap().len());
+    assert_eq!((runbook.status, blockers.collect::<Vec<_>>()), (1, vec![3, 1, 0, 0, 0, 0]));
 }
 
 #[test]
@@ -145,11 +148,10 @@ fn what_is_not_known_is_never_a_clear_way() {
 fn an_undocumented_switch_is_a_command_only_when_its_cluster_is_named() {
     let commands = |options| {
         let plan = run(&format!("plan tests/data/sample-fleet.yaml {options}")).stdout;
-        Vec::from_iter(
-            plan.lines()
-                .filter(|line| line.starts_with("kubectl"))
-                .map(|line| line.split(' ').nth(3).unwrap().to_owned()),
-        )
+        plan.lines()
+            .filter(|line| line.starts_with("kubectl"))
+            .map(|line| line.split(' ').nth(3).unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
     assert_eq!(commands(""), ["b7tqz3lm5c", "c9wv6hd2rn"]);
     assert_eq!(commands("--kkp-release 2.31"), ["b7tqz3lm5c", "c9wv6hd2rn"]);

@@ -70,7 +70,7 @@ fn byte_order_marks_and_utf_16() {
     assert_same(|text| format!("\u{feff}{text}"));
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         assert_same(|text| {
-            Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(order))
+            format!("\u{feff}{text}").encode_utf16().flat_map(order).collect::<Vec<_>>()
         });
     }
 }
@@ -182,7 +182,8 @@ fn unrendered_helm_says_to_render_it() {
 
 #[test]
 fn lists_and_values_in_a_row() {
-    let (one, two) = (cluster("aws", "1.30.5"), seed());
+    let one = cluster("aws", "1.30.5");
+    let two = seed();
     let untyped = one.clone().with(json!({ "apiVersion": null, "kind": null }));
     let typed_list =
         json!({ "items": [untyped], "kind": "ClusterList", "apiVersion": "kubermatic.k8c.io/v1" });

@@ -146,7 +146,7 @@ fn a_table_too_large_to_analyse_is_refused() {
             "    - {{ id: r{n}, when: {{ version: 1.{n}.0, controlPlaneVersion: 1.0.{n} }}, answer: true, reason: r }}\n"
         )
     };
-    let rules = String::from_iter((0..1500).map(rule));
+    let rules: String = (0..1500).map(rule).collect();
     let table = edited_table("  cluster-name:\n", &format!("  cluster-name:\n{rules}"));
     run_on("rules matrix -", table).assert_error("too large to analyse");
 }

@@ -105,7 +105,7 @@ fn among_cluster_api_flags() {
 fn with_names(name: &str) -> String {
     let names = json!({ "metadata": { "name": name }, "spec": { "humanReadableName": "c" } });
     let shown = json!({ "metadata": { "name": "d" }, "spec": { "humanReadableName": name } });
-    json!([names, shown].map(|it| cluster("gcp", "1.28.2").with(it))).to_string()
+    json!([names, shown].map(|patch| cluster("gcp", "1.28.2").with(patch))).to_string()
 }
 
 #[test]

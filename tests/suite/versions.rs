@@ -10,7 +10,9 @@ use crate::support::strategies::{Point, Terms, boundaries, constraint, point, te
 /// The dialect, one comparison at a time.
 fn evaluate(Terms(groups): &Terms, point: &Point) -> bool {
     let holds = |(operator, operand): &(&str, Point)| {
-        let (version, floor, given) = (point.version(), operand.version(), operand.numbers.len());
+        let version = point.version();
+        let floor = operand.version();
+        let given = operand.numbers.len();
         let shares = |parts: usize| point.numbers[..parts] == operand.numbers[..parts];
         let is_above = match given {
             3 => version > floor,
@@ -53,7 +55,10 @@ proptest! {
 
     #[test]
     fn set_operations_work_member_by_member(a in constraint(), b in constraint(), v in version()) {
-        let (in_a, in_b, a, b) = (a.matches(&v), b.matches(&v), a.set(), b.set());
+        let in_a = a.matches(&v);
+let in_b = b.matches(&v);
+let a = a.set();
+let b = b.set();
         prop_assert_eq!(a.union(b).contains(&v), in_a || in_b);
         prop_assert_eq!(a.intersection(b).contains(&v), in_a && in_b);
         prop_assert_eq!(a.complement().contains(&v), !in_a);
@@ -65,7 +70,7 @@ proptest! {
         let rest = a.set().without(b.set());
         match rest.example() {
             Some(member) => prop_assert!(a.matches(&member) && !b.matches(&member)),
-            None => prop_assert!(rest.is_empty() && !boundaries().iter().any(|it| rest.contains(it))),
+            None => prop_assert!(rest.is_empty() && !boundaries().iter().any(|version| rest.contains(version))),
         }
     }
 
@@ -79,7 +84,8 @@ proptest! {
         let parse = |text: Option<String>| text.map_or(VersionSet::empty(), |text| set(&text));
         for original in [a.set().clone(), a.set().releases(), a.set().without(b.set())] {
             let Spelling { constraint, prereleases } = original.spelling();
-            let (plain, more) = (parse(constraint), parse(prereleases));
+            let plain = parse(constraint);
+let more = parse(prereleases);
             prop_assert_eq!(plain.union(&more.without(&more.releases())), original);
         }
     }

@@ -31,7 +31,9 @@ pub async fn follow(client: &Client) -> Result<watch::Receiver<Installation>> {
         let writer = Writer::new(resource);
         let store = writer.as_reader();
         let watcher = watcher(api, watcher::Config::default()).default_backoff();
-        events.push(watcher.reflect(writer).inspect_err(move |it| warn!("{kind}: {it}")).boxed());
+        events.push(
+            watcher.reflect(writer).inspect_err(move |error| warn!("{kind}: {error}")).boxed(),
+        );
         store
     });
     let (changes, mut changed) = watch::channel(());

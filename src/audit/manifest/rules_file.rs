@@ -42,7 +42,8 @@ impl RulesFile {
     /// # Errors
     /// With all the faults of either, or if the file is neither.
     pub fn read(bytes: &[u8]) -> Result<Self, Faults> {
-        let (mut faults, mut found) = (Faults::default(), None::<Box<Configuration>>);
+        let mut faults = Faults::default();
+        let mut found = None::<Box<Configuration>>;
         for Document { location, content } in read(Source::File("rules.yaml".into()), bytes) {
             match (content, &mut found) {
                 (Content::Configuration(Ok(next)), None) => found = Some(next),

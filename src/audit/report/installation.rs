@@ -50,8 +50,10 @@ impl<'a> Installation<'a> {
         options: &Options,
         errors: &mut Vec<InputError>,
     ) -> Option<Self> {
-        let (mut clusters, mut templates, mut seeds, mut configurations) =
-            (vec![], vec![], vec![], vec![]);
+        let mut clusters = vec![];
+        let mut templates = vec![];
+        let mut seeds = vec![];
+        let mut configurations = vec![];
         let mut is_configured = true;
         for (position, Document { location, content }) in documents.iter().enumerate() {
             match content {
@@ -91,9 +93,8 @@ impl<'a> Installation<'a> {
             return None;
         };
 
-        let named = HashSet::from_iter(
-            seeds.iter().filter_map(|seed| seed.object.default_template.as_ref()),
-        );
+        let named: HashSet<_> =
+            seeds.iter().filter_map(|seed| seed.object.default_template.as_ref()).collect();
         templates.retain(|template| named.contains(&template.object.name));
         errors.extend(settle_namesakes(&mut templates, Identity::of_template));
         errors.extend(settle_namesakes(&mut clusters, Identity::of_cluster));
@@ -101,11 +102,11 @@ impl<'a> Installation<'a> {
             engine,
             has_own_lists: configurations
                 .iter()
-                .any(|it| it.object.spec.versions != VersionLists::default()),
+                .any(|configuration| configuration.object.spec.versions != VersionLists::default()),
             subject,
             sites: Sites::new(
-                seeds.iter().map(|it| it.object),
-                templates.iter().map(|it| it.object),
+                seeds.iter().map(|seed| seed.object),
+                templates.iter().map(|template| template.object),
             ),
             seeds,
             members: Vec::with_capacity(clusters.len()),
@@ -117,9 +118,10 @@ impl<'a> Installation<'a> {
 
     /// A manifest from Git looks new. Beside the stored Cluster, it is a change to that.
     fn admit(&mut self, clusters: Vec<Placed<'a, Cluster>>, errors: &mut Vec<InputError>) {
-        let stored = clusters.iter().map(|it| it.object).filter(|cluster| !cluster.is_new());
         let stored =
-            HashMap::from_iter(stored.map(|cluster| ((cluster.kind, &cluster.name), cluster)));
+            clusters.iter().map(|placed| placed.object).filter(|cluster| !cluster.is_new());
+        let stored: HashMap<_, _> =
+            stored.map(|cluster| ((cluster.kind, &cluster.name), cluster)).collect();
         for placed in clusters {
             let Placed { position, location, object: cluster } = placed;
             if cluster.is_new()
@@ -243,10 +245,14 @@ impl<'a> Installation<'a> {
 
     /// The Seeds whose clusters were not read.
     pub fn seed_findings(&self) -> Vec<Reported> {
-        let clusters =
-            self.members.iter().map(|it| it.cluster).filter(|it| it.kind == ClusterKind::Cluster);
-        let in_use = HashSet::from_iter(clusters.map(|cluster| &cluster.spec.cloud.datacenter));
-        let (mut reported, mut seen) = (Vec::new(), HashSet::default());
+        let clusters = self
+            .members
+            .iter()
+            .map(|member| member.cluster)
+            .filter(|cluster| cluster.kind == ClusterKind::Cluster);
+        let in_use: HashSet<_> = clusters.map(|cluster| &cluster.spec.cloud.datacenter).collect();
+        let mut reported = Vec::new();
+        let mut seen = HashSet::default();
         for Placed { location, object: seed, .. } in &self.seeds {
             let has_cluster_in_input = seed.datacenters.keys().any(|name| in_use.contains(name));
             let findings = SeedTopic { counted: seed.cluster_count, has_cluster_in_input }
@@ -269,10 +275,11 @@ impl Placed<'_, Cluster> {
 
 impl Member<'_> {
     fn assessed(&self, (answers, findings): Shared) -> Assessed {
-        let (subject, spec) = (self.subject.clone(), &self.cluster.spec);
+        let subject = self.subject.clone();
+        let spec = &self.cluster.spec;
         let findings = subject.report(findings.iter().cloned());
-        let (display_name, datacenter) =
-            (Some(spec.display_name.clone()), Some(spec.cloud.datacenter.clone()));
+        let display_name = Some(spec.display_name.clone());
+        let datacenter = Some(spec.cloud.datacenter.clone());
         let row = Row { platform: Platform::Kkp, subject, display_name, datacenter, answers };
         Assessed { position: self.position, row, findings, errors: Vec::new() }
     }

@@ -34,10 +34,14 @@ impl Audit<'_> {
             let all = kkp.by_situation(|situation| Arc::new(engine::plan(&kkp.engine, situation)));
             plans.extend(all.map(|(member, plan)| About::new(&member.subject, plan)));
         }
-        plans.retain(|it| names.is_empty() || names.iter().any(|name| it.subject.is_called(name)));
+        plans.retain(|plan| {
+            names.is_empty() || names.iter().any(|name| plan.subject.is_called(name))
+        });
 
         let mut errors = self.kkp_errors("plans");
-        for name in names.iter().filter(|name| !plans.iter().any(|it| it.subject.is_called(name))) {
+        for name in
+            names.iter().filter(|name| !plans.iter().any(|plan| plan.subject.is_called(name)))
+        {
             errors.push(InputError::lacking(&format!(
                 "no KKP cluster that could be judged is called `{name}`"
             )));

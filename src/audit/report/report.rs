@@ -108,8 +108,9 @@ impl Report {
 
     /// Leaves findings out, and counts them.
     pub fn ignore(&mut self, ignores: &[Ignore]) {
-        let unused =
-            ignores.iter().filter(|ignore| !self.findings.iter().any(|it| ignore.matches(it)));
+        let unused = ignores
+            .iter()
+            .filter(|ignore| !self.findings.iter().any(|found| ignore.matches(found)));
         self.unused_ignores.extend(unused.cloned());
         let before = self.findings.len();
         self.findings.retain(|reported| !ignores.iter().any(|ignore| ignore.matches(reported)));
@@ -121,7 +122,7 @@ impl Report {
         self.clusters
             .iter()
             .filter_map(|row| row.answers.upgrade())
-            .filter(|it| it.verdict == Some(verdict))
+            .filter(|upgrade| upgrade.verdict == Some(verdict))
             .count()
     }
 }
@@ -149,10 +150,12 @@ impl Serialize for Report {
         report.serialize_field("emptyFiles", &self.empty_files)?;
         report.serialize_field(
             "unusedIgnores",
-            &Vec::from_iter(self.unused_ignores.iter().map(Ignore::to_string)),
+            &self.unused_ignores.iter().map(Ignore::to_string).collect::<Vec<_>>(),
         )?;
-        report
-            .serialize_field("summary", &BTreeMap::from_iter(counts.into_iter().chain(verdicts)))?;
+        report.serialize_field(
+            "summary",
+            &counts.into_iter().chain(verdicts).collect::<BTreeMap<_, _>>(),
+        )?;
         report.end()
     }
 }

@@ -20,13 +20,17 @@ impl Configuration {
         rules: std::sync::Arc<Rules>,
         release: Release,
     ) -> Result<Vec<Fault>, TooLarge> {
-        let (lists, budget, mut lints) = (&self.spec.versions, &Budget::new(), Vec::new());
+        let lists = &self.spec.versions;
+        let budget = &Budget::new();
+        let mut lints = Vec::new();
         let mut lint = |list, lines: &[u32], index: usize, problem: String| {
             let fault = Fault::invalid(format!("`spec.versions.{list}[{index}]`: {problem}"));
             lints.push(fault.at(lines.get(index).copied().unwrap_or_default()));
         };
         for (index, update) in lists.updates.iter().enumerate() {
-            for range in [&update.from, &update.to].into_iter().filter(|it| it.set().is_empty()) {
+            for range in
+                [&update.from, &update.to].into_iter().filter(|range| range.set().is_empty())
+            {
                 lint(
                     UPDATES,
                     &self.update_lines,
@@ -36,7 +40,8 @@ impl Configuration {
             }
         }
 
-        let (entries, queries) = (&lists.provider_incompatibilities, queries(&rules, budget)?);
+        let entries = &lists.provider_incompatibilities;
+        let queries = queries(&rules, budget)?;
         let is_redundant = find_redundant(entries, &queries, budget)?;
         for (index, entry) in entries.iter().enumerate() {
             let problem = if entry.version.set().is_empty() {
@@ -66,7 +71,7 @@ impl Configuration {
 
 /// Everything that KKP, under these rules, ever asks of the incompatibilities.
 fn queries(rules: &Rules, budget: &Budget) -> Result<Vec<Query>, TooLarge> {
-    let mut queries = Vec::from_iter(rules.operation_queries());
+    let mut queries: Vec<_> = rules.operation_queries().collect();
     for &provider in Provider::ALL {
         let mut consults = false;
         for gate in 0..rules.table.gates().len() {
@@ -104,18 +109,25 @@ fn find_redundant(
     queries: &[Query],
     budget: &Budget,
 ) -> Result<Vec<bool>, TooLarge> {
-    let classes =
-        partition(vec![VersionSet::all()], entries.iter().map(|it| it.version.set()), budget)?;
-    let examples = Vec::from_iter(classes.iter().filter_map(VersionSet::example));
+    let classes = partition(
+        vec![VersionSet::all()],
+        entries.iter().map(|entry| entry.version.set()),
+        budget,
+    )?;
+    let examples: Vec<_> = classes.iter().filter_map(VersionSet::example).collect();
     budget.spend(entries.len().saturating_mul(examples.len()));
     budget.check()?;
 
     // For each entry, its queries and classes; for each query and class, how many entries hit it.
-    let reach = Vec::from_iter(entries.iter().map(|entry| {
-        let queries = (0..queries.len()).filter(|&query| entry.applies_to(queries[query]));
-        let classes = (0..examples.len()).filter(|&class| entry.version.matches(&examples[class]));
-        (Vec::from_iter(queries), Vec::from_iter(classes))
-    }));
+    let reach: Vec<_> = entries
+        .iter()
+        .map(|entry| {
+            let queries = (0..queries.len()).filter(|&query| entry.applies_to(queries[query]));
+            let classes =
+                (0..examples.len()).filter(|&class| entry.version.matches(&examples[class]));
+            (queries.collect::<Vec<_>>(), classes.collect::<Vec<_>>())
+        })
+        .collect();
     let width = examples.len();
     let cells = |index: usize| {
         let (queries, classes) = &reach[index];

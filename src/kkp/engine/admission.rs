@@ -38,7 +38,7 @@ pub struct Refusal {
 
 impl Refusal {
     pub(super) fn join(refusals: &[Self]) -> String {
-        Vec::from_iter(refusals.iter().map(Self::to_string)).join("; ")
+        refusals.iter().map(Self::to_string).collect::<Vec<_>>().join("; ")
     }
 }
 
@@ -117,7 +117,7 @@ pub(super) fn judge(
     let refusal =
         |(field, message): (_, Option<String>)| Some(Refusal { field, message: message? });
     let refusals = [(FEATURE, feature), (path::VERSION, version)].into_iter().filter_map(refusal);
-    let refusals = Vec::from_iter(refusals);
+    let refusals: Vec<_> = refusals.collect();
     if refusals.is_empty() { Ok(patch) } else { Err(refusals) }
 }
 
@@ -170,7 +170,8 @@ fn after_any_update(
 }
 
 fn update_defaults(engine: &Engine, new: &Situation, was_external: bool) -> Patch {
-    let (rules, provider) = (&engine.rules, new.provider);
+    let rules = &engine.rules;
+    let provider = new.provider;
     let features = after_any_update(rules, provider, new.features, new.default_features);
     if was_external || !features.is_external() {
         return Patch { features, ..Patch::default() };
@@ -190,7 +191,8 @@ pub(super) fn creation_refusal(
     new: &Situation,
     is_external: bool,
 ) -> Option<String> {
-    let (lists, version) = (&engine.lists, new.version);
+    let lists = &engine.lists;
+    let version = new.version;
     let nodes_count = engine.release.node_updates_are_automatic();
     let is_withdrawn = lists.updates.iter().any(|update| {
         (update.automatic || nodes_count && update.automatic_node_update)

@@ -46,14 +46,15 @@ pub(crate) fn assess<'e>(
     target: Option<&Version>,
 ) -> Assessment<'e> {
     let completions = situation.completions(engine, situation.is_new).into_iter();
-    let mut all =
-        Vec::from_iter(completions.map(|complete| Standing::new(engine, complete, target)));
+    let mut all: Vec<_> =
+        completions.map(|complete| Standing::new(engine, complete, target)).collect();
     let gates = engine.evaluator(situation.provider as usize).decide_all(&situation.facts);
-    let features = agreed(&all, |it| it.features).map(|it| it.features);
-    let migration_status = agreed(&all, |it| it.status).map(|it| it.status);
-    let updates = agreed(&all, |it| &it.updates).map(|it| it.updates.clone());
-    let route = agreed(&all, |it| it.route.as_ref().map(|route| route.verdict));
-    let route = route.map(|it| it.route.clone());
+    let features = agreed(&all, |standing| standing.features).map(|standing| standing.features);
+    let migration_status = agreed(&all, |standing| standing.status).map(|standing| standing.status);
+    let updates =
+        agreed(&all, |standing| &standing.updates).map(|standing| standing.updates.clone());
+    let route = agreed(&all, |standing| standing.route.as_ref().map(|route| route.verdict));
+    let route = route.map(|standing| standing.route.clone());
 
     let is_decided = gates.iter().all(|gate| gate.missing().is_none())
         && migration_status.is_some()

@@ -45,9 +45,10 @@ pub(crate) fn findings<'e>(
 
 /// What the manifest sets, laid over the stored spec as `kubectl apply` would.
 fn applied(stored: &Cluster, manifest: &Cluster) -> Result<Cluster, Fault> {
-    let (mut changed, set) = (stored.clone(), &manifest.spec);
+    let mut changed = stored.clone();
+    let set = &manifest.spec;
     let (spec, [old, new]) =
-        (&mut changed.spec, [stored, manifest].map(|it| it.spec.cloud.provider));
+        (&mut changed.spec, [stored, manifest].map(|cluster| cluster.spec.cloud.provider));
     if old != new {
         let problem = format!("`spec.cloud`: it is for {new}, but the stored Cluster is for {old}");
         return Err(Fault::new(FaultKind::Conflict, problem));

@@ -19,7 +19,8 @@ pub(super) fn explain<'e>(
     let of_template = |path: &str| format!("ClusterTemplate {template}, {path}");
     let of_cloud = |key: &str| own(&format!("{}.{key}", path::CLOUD));
     let of_datacenter = |key: &str| {
-        let (seed, name) = (site.seed.map_or("", |seed| &seed.name), &spec.cloud.datacenter);
+        let seed = site.seed.map_or("", |seed| &seed.name);
+        let name = &spec.cloud.datacenter;
         match situation.missing_datacenter {
             None => format!("Seed {seed}, {}.{name}.spec.{provider}.{key}", path::DATACENTERS),
             Some(_) => format!("no Seed in the input defines datacenter `{name}`"),
@@ -55,7 +56,7 @@ pub(super) fn explain<'e>(
         support("controlPlaneSupported", running.unwrap_or(version)),
         SourcedFact::new(
             "authHost",
-            site.datacenter.map(|it| &it.auth_url),
+            site.datacenter.map(|datacenter| &datacenter.auth_url),
             of_datacenter(path::AUTH_URL),
         ),
         SourcedFact::new("clusterNetwork", facts.cluster_network, cluster_network),
@@ -70,7 +71,8 @@ pub(super) fn explain<'e>(
 
     let features = assess(engine, &situation, None).features;
     sourced.extend(Feature::ALL.iter().map(|&feature| {
-        let (value, path) = (features.get(feature), format!("{}.{feature}", path::FEATURES));
+        let value = features.get(feature);
+        let path = format!("{}.{feature}", path::FEATURES);
         let source = match value {
             _ if value == spec.features.get(feature) => own(&path),
             _ if value == situation.default_features.get(feature) => of_template(&path),

@@ -15,22 +15,22 @@ pub(super) struct Stage<'a> {
     is_start_told: bool,
 }
 
-topic!(Stage<'_> as "stage", sees_gates: true, |it| {
-    externalCloudProvider: Flag => it.is_external,
-    inTreeRemoved: Flag => is_removed(it.engine, it.start, it.version),
-    inTreeRemovedAtStart: Flag => it.is_start_told && is_removed(it.engine, it.start, it.start.version),
-    ccmImage: Flag => it.has_ccm_image(),
-    ccmDead: Flag => it.engine.dead_ccm(it.start.provider).is_some(),
-    csiMigrated: Flag => it.is_csi_migrated,
-    kkpVersion: Version => it.engine.release.as_of(),
-    releaseAssumed: Flag => it.engine.release.is_assumed(),
+topic!(Stage<'_> as "stage", sees_gates: true, |stage| {
+    externalCloudProvider: Flag => stage.is_external,
+    inTreeRemoved: Flag => is_removed(stage.engine, stage.start, stage.version),
+    inTreeRemovedAtStart: Flag => stage.is_start_told && is_removed(stage.engine, stage.start, stage.start.version),
+    ccmImage: Flag => stage.has_ccm_image(),
+    ccmDead: Flag => stage.engine.dead_ccm(stage.start.provider).is_some(),
+    csiMigrated: Flag => stage.is_csi_migrated,
+    kkpVersion: Version => stage.engine.release.as_of(),
+    releaseAssumed: Flag => stage.engine.release.is_assumed(),
 } placeholders {
-    provider => it.start.provider,
-    version => it.version,
-    release => it.engine.release.as_of(),
-    deadCcm => it.engine.dead_ccm(it.start.provider)?.describe(&it.engine.release),
-    deadCcmRemedy => it.engine.dead_ccm(it.start.provider)?.remedy,
-    removedIn => it.engine.rules.in_tree_removed(it.start.provider)?,
+    provider => stage.start.provider,
+    version => stage.version,
+    release => stage.engine.release.as_of(),
+    deadCcm => stage.engine.dead_ccm(stage.start.provider)?.describe(&stage.engine.release),
+    deadCcmRemedy => stage.engine.dead_ccm(stage.start.provider)?.remedy,
+    removedIn => stage.engine.rules.in_tree_removed(stage.start.provider)?,
 });
 
 impl Stage<'_> {

@@ -34,7 +34,7 @@ impl Lists {
         let incompatibilities = provider_incompatibilities;
         let union = |query| {
             let hits = incompatibilities.iter().filter(|entry| entry.applies_to(query));
-            VersionSet::union_of(&Vec::from_iter(hits.map(|entry| entry.version.set())))
+            VersionSet::union_of(&hits.map(|entry| entry.version.set()).collect::<Vec<_>>())
         };
         let of_provider = |&provider| {
             std::array::from_fn(|operation| {
@@ -83,7 +83,7 @@ impl Lists {
     /// Where updates lead, whatever is on offer and whatever the incompatibilities say.
     pub fn reach(&self, from: &Version) -> VersionSet {
         let updates = self.updates.iter().filter(|update| update.from.matches(from));
-        VersionSet::union_of(&Vec::from_iter(updates.map(|update| update.to.set())))
+        VersionSet::union_of(&updates.map(|update| update.to.set()).collect::<Vec<_>>())
     }
 
     pub fn updates(&self, provider: Provider, condition: Condition, from: &Version) -> Updates {

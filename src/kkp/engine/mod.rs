@@ -94,8 +94,8 @@ impl Engine {
         release: Release,
         lists: &VersionLists,
     ) -> Result<Self, TooLarge> {
-        let (lists, budget) =
-            (Lists::new(lists.or_built_in(release.built_in_lists())), Budget::new());
+        let lists = Lists::new(lists.or_built_in(release.built_in_lists()));
+        let budget = Budget::new();
         let refine =
             |&provider| rules.table.classes.refined(&[lists.unsupported(provider)], &budget);
         let classes = Provider::ALL.iter().map(refine).collect::<Result<_, _>>()?;

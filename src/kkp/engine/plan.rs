@@ -49,9 +49,9 @@ pub(super) struct Switch {
     is_csi_disabled: bool,
 }
 
-topic!(Switch as "advice", sees_gates: true, |it| {
-    migrates: Flag => it.is_migration,
-    csiDisabled: Flag => it.is_csi_disabled,
+topic!(Switch as "advice", sees_gates: true, |switch| {
+    migrates: Flag => switch.is_migration,
+    csiDisabled: Flag => switch.is_csi_disabled,
 } placeholders {});
 
 impl Plan {

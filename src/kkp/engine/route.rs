@@ -97,7 +97,8 @@ fn own_stops(engine: &Engine) -> &[Version] {
 
 /// What forbids the next update, unless there is none.
 pub(super) fn blocker(engine: &Engine, cluster: &Situation, furthest: State) -> Option<Blocker> {
-    let (version, reach) = (furthest.version, engine.lists.reach(furthest.version));
+    let version = furthest.version;
+    let reach = engine.lists.reach(furthest.version);
     let stops = own_stops(engine);
     let next = stops.iter().rfind(|&next| next > version && reach.contains(next))?;
     let ccm_at = |version| engine.gate(Gate::ExternalCcm, &cluster.facts.at(version));

@@ -162,7 +162,8 @@ impl Rules {
         let base = built_in.filter(|_| is_extension(root) == Ok(true));
         let lists = faults.keep(read_lists(root, base));
 
-        let mut in_tree_removed = built_in.map(|it| it.in_tree_removed.clone()).unwrap_or_default();
+        let mut in_tree_removed =
+            built_in.map(|rules| rules.in_tree_removed.clone()).unwrap_or_default();
         let own = root.pairs_at("inTreeRemoved", "provider");
         in_tree_removed.append(&mut faults.keep(own).unwrap_or_default());
 
@@ -189,12 +190,12 @@ fn read_lists(root: Field, base: Option<&Rules>) -> Result<Vec<Providers>, Fault
     let section =
         if base.is_some() { root.get("providers")? } else { Some(root.require("providers")?) };
     section.map_or(Ok(()), |section| section.only(List::NAMES))?;
-    Faults::gather(List::ALL.iter().map(
-        |&list| match section.and_then(|it| it.exact(list.name())) {
+    Faults::gather(List::ALL.iter().map(|&list| {
+        match section.and_then(|section| section.exact(list.name())) {
             Some(own) => own.each_at("", Field::parse::<Provider>),
             None => Ok(base.map(|base| base.lists[list as usize]).unwrap_or_default()),
-        },
-    ))
+        }
+    }))
 }
 
 fn schema() -> Schema {

@@ -109,7 +109,8 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
         // Each state with its cost, and the index of the state before it.
         let mut seen = IndexMap::from([(start, (Cost::default(), 0))]);
         let mut queue = BinaryHeap::from([Reverse((Cost::default(), 0))]);
-        let (mut end, mut is_reached) = (0, false);
+        let mut end = 0;
+        let mut is_reached = false;
         while let Some(Reverse((cost, index))) = queue.pop() {
             let state = seen.keys()[index];
             is_reached = state.phase + 1 == self.phases.len()
@@ -129,7 +130,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
             }
         }
         let back = std::iter::successors(Some(end), |&index| (index > 0).then(|| seen[index].1));
-        let mut states = Vec::from_iter(back.map(|index| seen.keys()[index]));
+        let mut states: Vec<_> = back.map(|index| seen.keys()[index]).collect();
         states.reverse();
         Way { states, stuck_at: seen.into_keys().max().filter(|_| !is_reached) }
     }
@@ -140,7 +141,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
             |version| engine.gate(Gate::ExternalCcm, &self.cluster.facts.at(version)).is_yes();
         let updates = engine.updates(self.cluster.provider, state.version, state.is_external);
         let higher = &stops[stops.partition_point(|stop| stop <= state.version)..];
-        let mut versions = Vec::from_iter(higher.iter().filter(|to| updates.contains(to)));
+        let mut versions: Vec<_> = higher.iter().filter(|to| updates.contains(to)).collect();
         versions.retain(|to| !state.is_external || allows_ccm(to));
         versions.sort_by_key(|&to| (to.minor(), Reverse(to)));
 
@@ -180,7 +181,8 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
     /// The steps of each phase that the way enters. Hazards on it are added to `findings`.
     pub fn steps(self, way: &Way, findings: &mut Vec<Finding>) -> Vec<Vec<Step>> {
         let mut must_replace = self.is_external && self.cluster.is_migrating();
-        let (mut done, mut steps) = (Vec::new(), Vec::new());
+        let mut done = Vec::new();
+        let mut steps = Vec::new();
         for &[from, to] in way.states.array_windows() {
             if from.phase != to.phase {
                 done.push(std::mem::take(&mut steps));

@@ -121,7 +121,9 @@ impl<'a> Situation<'a> {
             };
             completions =
                 classes.examples(GateFacts::place_of("authHost")).flat_map(with_host).collect();
-            completions.sort_by_key(|it| Reverse(engine.gate(Gate::ExternalCcm, &it.facts).rank()));
+            completions.sort_by_key(|complete| {
+                Reverse(engine.gate(Gate::ExternalCcm, &complete.facts).rank())
+            });
         }
         if self.missing_template.is_some() && is_to_be_written {
             let with_templates = |situation: Self| {

@@ -11,8 +11,8 @@ pub(super) struct ChangeTopic {
     pub refusals: String,
 }
 
-topic!(ChangeTopic as "change", sees_gates: true, |it| {} placeholders {
-    refusals => it.refusals,
+topic!(ChangeTopic as "change", sees_gates: true, |change| {} placeholders {
+    refusals => change.refusals,
 });
 
 pub(crate) struct DatacenterTopic<'a> {
@@ -22,11 +22,11 @@ pub(crate) struct DatacenterTopic<'a> {
     pub normal_host: &'a str,
 }
 
-topic!(DatacenterTopic<'_> as "datacenter", sees_gates: true, |it| {
-    authHostEndsWith: Ending(check_host) => it.normal_host,
+topic!(DatacenterTopic<'_> as "datacenter", sees_gates: true, |datacenter| {
+    authHostEndsWith: Ending(check_host) => datacenter.normal_host,
 } placeholders {
-    datacenter => it.name,
-    authHost => it.spec.auth_url,
+    datacenter => datacenter.name,
+    authHost => datacenter.spec.auth_url,
 });
 
 impl DatacenterTopic<'_> {
@@ -70,10 +70,10 @@ pub(crate) struct SeedTopic {
     pub has_cluster_in_input: bool,
 }
 
-topic!(SeedTopic as "seed", sees_gates: false, |it| {
-    clustersMissing: Flag => it.counted > 0 && !it.has_cluster_in_input,
+topic!(SeedTopic as "seed", sees_gates: false, |seed| {
+    clustersMissing: Flag => seed.counted > 0 && !seed.has_cluster_in_input,
 } placeholders {
-    count => it.counted,
+    count => seed.counted,
 });
 
 impl SeedTopic {
@@ -87,12 +87,12 @@ pub(crate) struct InstallationTopic<'a> {
     dropped_guards: Vec<String>,
 }
 
-topic!(InstallationTopic<'_> as "installation", sees_gates: false, |it| {
-    guardsDropped: Flag => !it.dropped_guards.is_empty(),
-    releaseUnknown: Flag => it.release.stands_in_for_newer(),
+topic!(InstallationTopic<'_> as "installation", sees_gates: false, |installation| {
+    guardsDropped: Flag => !installation.dropped_guards.is_empty(),
+    releaseUnknown: Flag => installation.release.stands_in_for_newer(),
 } placeholders {
-    release => it.release.as_of(),
-    dropped => it.dropped_guards.join("; "),
+    release => installation.release.as_of(),
+    dropped => installation.dropped_guards.join("; "),
 });
 
 impl InstallationTopic<'_> {

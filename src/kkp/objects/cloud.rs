@@ -132,7 +132,7 @@ fn only_block<'a>(parent: Field, blocks: Vec<Block<'a>>) -> Result<Block<'a>, Fa
             Provider::NAMES.join(", ")
         ),
         _ => {
-            let names = Vec::from_iter(blocks.iter().map(|(provider, _)| provider.name()));
+            let names: Vec<_> = blocks.iter().map(|(provider, _)| provider.name()).collect();
             format!("several provider blocks ({}); KKP allows one", names.join(", "))
         }
     };

@@ -130,7 +130,8 @@ impl Cluster {
     }
 
     pub(crate) fn read(object: Field) -> Result<Self, Faults> {
-        let (name, mut faults) = (read_name(object)?, Faults::default());
+        let name = read_name(object)?;
+        let mut faults = Faults::default();
         let kind = object.parse_at("kind")?.unwrap_or(ClusterKind::Cluster);
         let spec = faults.keep(ClusterSpec::read(object.require("spec")?));
         let status = faults.keep(ClusterStatus::read(object)).flatten();
@@ -155,7 +156,8 @@ impl Cluster {
 
 impl ClusterSpec {
     pub(super) fn read(spec: Field) -> Result<Self, Faults> {
-        let (_, mut faults) = (spec.entries()?, Faults::default());
+        let _ = spec.entries()?;
+        let mut faults = Faults::default();
         let display_name = faults.keep(spec.text_at(path::in_spec(path::DISPLAY_NAME)));
         let cloud = faults.keep(spec.require(path::in_spec(path::CLOUD)).and_then(CloudSpec::read));
         let version = faults.keep(spec.parse_at(path::in_spec(path::VERSION))).flatten();
@@ -210,7 +212,8 @@ impl DefaultTemplate {
     }
 
     pub(crate) fn read(object: Field) -> Result<Self, Fault> {
-        let (name, spec) = (read_name(object)?, object.require("spec")?);
+        let name = read_name(object)?;
+        let spec = object.require("spec")?;
         if Self::is_seed_scoped(object)?
             && let Some(cloud) = object.get(path::CLOUD)?
             && let Some((_, block)) = provider_blocks(cloud)?.first()

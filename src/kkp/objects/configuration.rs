@@ -63,7 +63,8 @@ impl Configuration {
     /// Takes in a second copy, such as the one in Git, which has no status.
     #[cfg(feature = "audit")]
     pub(crate) fn merge(&mut self, other: &Self) -> Result<(), crate::Fault> {
-        let [own, theirs] = [&*self, other].map(|it| it.kkp_version.as_ref().map(Version::minor));
+        let [own, theirs] = [&*self, other]
+            .map(|configuration| configuration.kkp_version.as_ref().map(Version::minor));
         if self.spec != other.spec || own.zip(theirs).is_some_and(|(own, theirs)| own != theirs) {
             return Err(crate::Fault::new(
                 crate::FaultKind::Conflict,

@@ -96,7 +96,8 @@ impl Serialize for Features {
 pub(super) fn near_miss(spec: Field) -> Option<(String, Feature)> {
     const SLIPS: usize = 2;
     let letters = |key: &str| key.replace(['-', '_', '.', ' '], "").to_ascii_lowercase();
-    let ends = |key: &str| [key.bytes().next(), key.bytes().last()].map(|it| it.map(|b| b | 0x20));
+    let ends =
+        |key: &str| [key.bytes().next(), key.bytes().last()].map(|end| end.map(|b| b | 0x20));
     let is_near = |key: &str, name: &str| {
         // The first test spares nearly every other feature the second.
         ends(key).iter().zip(ends(name)).any(|(a, b)| *a == b)

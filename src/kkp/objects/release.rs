@@ -104,7 +104,8 @@ impl Releases {
         let Some(asked) = kkp_version else { return Ok(self.newest()) };
         let index = self.0.iter().rposition(|known| known.newest.minor() <= asked.minor());
         let index = index.ok_or(ReleaseError::TooOld(asked.minor(), self.0[0].newest.minor()))?;
-        let (patch, newest) = (asked.as_release(), self.newest_patch(index, Basis::Named));
+        let patch = asked.as_release();
+        let newest = self.newest_patch(index, Basis::Named);
         Ok(match patch > newest.as_of {
             true => Release { basis: Basis::NewerWasNamed, ..newest },
             false if asked.is_bare_minor() => newest,
@@ -179,7 +180,7 @@ impl Release {
     /// The lists that apply where a configuration has none.
     pub fn built_in_lists(&self) -> VersionLists {
         let offered = self.known().offered.iter().filter(|(since, _)| *since <= self.as_of);
-        let mut versions = Vec::from_iter(offered.map(|(_, version)| version.clone()));
+        let mut versions: Vec<_> = offered.map(|(_, version)| version.clone()).collect();
         versions.sort();
         VersionLists { versions, ..self.known().lists.clone() }
     }
@@ -223,7 +224,8 @@ impl FromStr for Release {
 
 impl Serialize for Release {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (release, assumed) = (self.minor(), self.is_assumed());
+        let release = self.minor();
+        let assumed = self.is_assumed();
         serde_json::json!({ "release": release, "asOf": self.as_of, "assumed": assumed })
             .serialize(serializer)
     }

@@ -50,10 +50,12 @@ impl<'a> Sites<'a> {
         seeds: impl IntoIterator<Item = &'a Seed>,
         templates: impl IntoIterator<Item = &'a DefaultTemplate>,
     ) -> Self {
-        let templates: HashMap<_, _> = templates.into_iter().map(|it| (&it.name, it)).collect();
+        let templates: HashMap<_, _> =
+            templates.into_iter().map(|template| (&template.name, template)).collect();
         let mut sites = HashMap::<_, Result<Site, String>>::new();
         for seed in seeds {
-            let defaults = seed.default_template.as_ref().and_then(|it| templates.get(it)).copied();
+            let defaults =
+                seed.default_template.as_ref().and_then(|name| templates.get(name)).copied();
             for (name, datacenter) in &seed.datacenters {
                 let site = match &datacenter.spec {
                     Ok(spec) => Ok(Site { seed: Some(seed), datacenter: Some(spec), defaults }),
@@ -65,8 +67,9 @@ impl<'a> Sites<'a> {
                     Entry::Vacant(entry) => drop(entry.insert(site)),
                     Entry::Occupied(mut entry) => {
                         if let Ok(first) = entry.get()
-                            && !site.is_ok_and(|it| {
-                                it.datacenter == first.datacenter && it.defaults == first.defaults
+                            && !site.is_ok_and(|site| {
+                                site.datacenter == first.datacenter
+                                    && site.defaults == first.defaults
                             })
                         {
                             let first = first.seed.map_or("", |first| &first.name);

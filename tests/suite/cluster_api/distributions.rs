@@ -128,13 +128,15 @@ fn objects_of(case: &Value) -> String {
 fn each_gives_its_components_the_flags_that_it_really_does() {
     let cases: Vec<Value> = serde_saphyr::from_str(&read("tests/data/distributions.yaml")).unwrap();
     let wrong = cases.iter().filter_map(|case| {
-        let target =
-            case["target"].as_str().map(|it| format!("--target-version {it}")).unwrap_or_default();
+        let target = case["target"]
+            .as_str()
+            .map(|target| format!("--target-version {target}"))
+            .unwrap_or_default();
         let report = run_on(&format!("check - -o json {target}"), objects_of(case));
         let components =
             report.json()["clusters"][0]["components"].as_array().cloned().unwrap_or_default();
         let describe = |name: &String| {
-            let component = components.iter().find(|it| it["name"] == *name)?;
+            let component = components.iter().find(|component| component["name"] == *name)?;
             let provider = component["cloudProvider"]
                 .as_str()
                 .unwrap_or(if component["known"] == true { "-" } else { "?" });
@@ -147,7 +149,7 @@ fn each_gives_its_components_the_flags_that_it_really_does() {
         (given != case["gives"] || !report.stderr.is_empty())
             .then(|| format!("{given} for {case} {}\n", report.stderr))
     });
-    assert_eq!(String::from_iter(wrong), "");
+    assert_eq!(wrong.collect::<String>(), "");
 }
 
 #[test]

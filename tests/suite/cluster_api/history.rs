@@ -6,17 +6,16 @@ use crate::support::{Scratch, read, run};
 #[test]
 fn it_agrees_with_every_recorded_run() {
     let recorded: Value = serde_json::from_str(&read("tests/data/conformance/flags.json")).unwrap();
-    let (mut objects, mut expected) = (Vec::new(), Vec::new());
+    let mut objects = Vec::new();
+    let mut expected = Vec::new();
     for case in recorded["cases"].as_array().unwrap() {
         let block = match case["component"].as_str().unwrap() {
             "api-server" => "apiServer",
             "controller-manager" => "controllerManager",
             other => other,
         };
-        let (digits, arguments) = (
-            case["accepted"].as_str().unwrap(),
-            json!({ case["name"].as_str().unwrap(): case["value"] }),
-        );
+        let digits = case["accepted"].as_str().unwrap();
+        let arguments = json!({ case["name"].as_str().unwrap(): case["value"] });
         let runs = recorded["versions"].as_array().unwrap().iter().zip(digits.chars());
         for (version, digit) in runs.skip(digits.find('1').unwrap_or(0)) {
             let apart = json!({ "metadata": { "namespace": format!("n{}", expected.len()) } });

@@ -31,7 +31,8 @@ fn reference(kind: &str) -> Value {
 }
 
 fn cluster(control_plane: &str, infrastructure: &str) -> Value {
-    let (plane, cloud) = (reference(control_plane), reference(infrastructure));
+    let plane = reference(control_plane);
+    let cloud = reference(infrastructure);
     object("Cluster", json!({ "controlPlaneRef": plane, "infrastructureRef": cloud }))
 }
 
@@ -71,5 +72,8 @@ fn report(objects: &[Value], options: &str) -> Value {
 /// The components whose flags are unknown.
 fn unknown(report: &Value) -> Vec<&str> {
     let components = report["components"].as_array().unwrap().iter();
-    components.filter(|it| it["known"] == false).map(|it| it["name"].as_str().unwrap()).collect()
+    components
+        .filter(|component| component["known"] == false)
+        .map(|component| component["name"].as_str().unwrap())
+        .collect()
 }

@@ -97,8 +97,8 @@ fn a_failure_outweighs_an_unknown() {
 fn a_reference_stays_in_its_namespace_unless_that_is_loose() {
     let finds_plane = |own: &str, others: &[&str]| {
         let [cluster, plane] = &plain("v1.30.0", json!({}))[..] else { unreachable!() };
-        let planes = others.iter().map(|it| plane.clone().with(in_namespace(it)));
-        let objects = Vec::from_iter(planes.chain([cluster.clone().with(in_namespace(own))]));
+        let planes = others.iter().map(|namespace| plane.clone().with(in_namespace(namespace)));
+        let objects: Vec<_> = planes.chain([cluster.clone().with(in_namespace(own))]).collect();
         unknown(&report(&objects, "")).is_empty()
     };
     assert!(finds_plane("a", &["a", "b"]) && !finds_plane("a", &["b"]));

@@ -27,7 +27,7 @@ impl Point {
 
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let numbers = Vec::from_iter(self.numbers.iter().map(u64::to_string));
+        let numbers: Vec<_> = self.numbers.iter().map(u64::to_string).collect();
         write!(f, "{}{}", numbers.join("."), self.pre)
     }
 }
@@ -39,9 +39,13 @@ pub struct Terms(pub Vec<Vec<(&'static str, Point)>>);
 impl Terms {
     pub fn constraint(&self) -> Constraint {
         let group = |terms: &Vec<(&str, Point)>| {
-            Vec::from_iter(terms.iter().map(|(operator, it)| format!("{operator}{it}"))).join(", ")
+            terms
+                .iter()
+                .map(|(operator, it)| format!("{operator}{it}"))
+                .collect::<Vec<_>>()
+                .join(", ")
         };
-        Vec::from_iter(self.0.iter().map(group)).join(" || ").parse().unwrap()
+        self.0.iter().map(group).collect::<Vec<_>>().join(" || ").parse().unwrap()
     }
 }
 
@@ -108,7 +112,7 @@ pub fn lists() -> impl Strategy<Value = VersionLists> {
     let minor = |minor| format!("1.{minor}.*").parse().unwrap();
     let updates = vec((constraint(), constraint()), 0..2).prop_map(move |odd| {
         let steps = (28..31).map(|from| (minor(from), minor(from + 1)));
-        Vec::from_iter(steps.chain(odd).map(|(from, to)| update(from, to)))
+        steps.chain(odd).map(|(from, to)| update(from, to)).collect::<Vec<_>>()
     });
     (vec(version(), 6..16), updates, vec(incompatibility(), 1..7)).prop_map(
         |(versions, updates, provider_incompatibilities)| VersionLists {

@@ -54,10 +54,10 @@ impl Servers {
         let status = json!({ "allocatable": { "pods": "100" }, "nodeInfo": { "kubeletVersion": "v1.33.0" } });
         self.create(&[json!({ "apiVersion": "v1", "kind": "Node", "metadata": { "name": name, "labels": labels }, "status": status })]);
         // This also takes off the `not-ready` taint that every new Node gets.
-        let taints = Vec::from_iter(
-            is_tainted
-                .then(|| json!({ "key": UNINITIALIZED, "value": "true", "effect": "NoSchedule" })),
-        );
+        let taints: Vec<_> = is_tainted
+            .then(|| json!({ "key": UNINITIALIZED, "value": "true", "effect": "NoSchedule" }))
+            .into_iter()
+            .collect();
         self.patch(&format!("node {name}"), json!({ "spec": { "taints": taints } }));
     }
 
@@ -74,9 +74,9 @@ impl Servers {
             .as_array()
             .unwrap()
             .iter()
-            .filter(|it| it["code"] == "ccm-cannot-schedule");
+            .filter(|found| found["code"] == "ccm-cannot-schedule");
         findings
-            .map(|it| it["message"].as_str().unwrap().split('`').nth(1).unwrap().into())
+            .map(|found| found["message"].as_str().unwrap().split('`').nth(1).unwrap().into())
             .collect()
     }
 }
@@ -84,7 +84,8 @@ impl Servers {
 #[test]
 #[ignore = "needs Kubernetes' binaries on the PATH"]
 fn with_the_least_role_it_says_of_no_placed_ccm_that_it_cannot_be() {
-    let (servers, workloads) = (Servers::start(), workloads());
+    let servers = Servers::start();
+    let workloads = workloads();
     let options = "--kubeconfig kubeconfig --secure-port 0 --leader-elect=false";
     let _judges = [
         servers.spawn(&format!("kube-scheduler {options}")),

@@ -71,7 +71,7 @@ impl Servers {
             .as_array()
             .unwrap()
             .iter()
-            .filter(|it| it["gates"]["starts"]["answer"] == true);
+            .filter(|row| row["gates"]["starts"]["answer"] == true);
         starting.map(|cluster| cluster["name"].as_str().unwrap().into()).collect()
     }
 
@@ -124,17 +124,16 @@ fn the_history_agrees_with_the_installed_binaries() {
     settings
         .retain(|[_, name, value]| !names_a_provider(name) || ["", "external"].contains(&&**value));
     let version = json!(servers.run("kube-apiserver --version").trim().rsplit(' ').next());
-    let planes = Vec::from_iter(
-        settings
-            .iter()
-            .enumerate()
-            .map(|(number, it)| control_plane(number, "v1beta1", &version, &[it])),
-    );
+    let planes: Vec<_> = settings
+        .iter()
+        .enumerate()
+        .map(|(number, it)| control_plane(number, "v1beta1", &version, &[it]))
+        .collect();
     let starting = servers.starting(&planes);
     let differing = settings.iter().enumerate().filter(|(number, it)| {
         servers.binary_accepts(it) != starting.contains(&format!("c{number}"))
     });
-    assert_eq!(Vec::from_iter(differing), []);
+    assert_eq!(differing.collect::<Vec<_>>(), []);
     assert!(!starting.is_empty() && starting.len() < settings.len());
 }
 
@@ -170,7 +169,7 @@ fn the_policy_agrees_with_starts() {
     let differing = planes
         .iter()
         .filter(|plane| differing.contains(plane["metadata"]["name"].as_str().unwrap()));
-    assert_eq!(Vec::from_iter(differing.map(Value::to_string)), [""; 0]);
+    assert_eq!(differing.map(Value::to_string).collect::<Vec<_>>(), [""; 0]);
 
     // Many gates stay within the server's limit on cost, and either order of a repeated flag counts.
     let setting =

@@ -46,14 +46,15 @@ impl Servers {
     fn await_answer(&self, name: &str, answer: &str) {
         eventually(&format!("external-ccm is {answer} for {name}"), || {
             let annotation = &self.cluster(name)["metadata"]["annotations"][GATE];
-            annotation.as_str().is_some_and(|it| it.starts_with(answer))
+            annotation.as_str().is_some_and(|text| text.starts_with(answer))
         });
     }
 
     /// Does something, then waits until the controller has logged these words for so many clusters.
     #[track_caller]
     fn await_log<T>(&self, words: &str, clusters: usize, cause: impl FnOnce() -> T) -> T {
-        let (seen, result) = (self.log("controller").len(), cause());
+        let seen = self.log("controller").len();
+        let result = cause();
         eventually(words, || {
             let log = self.log("controller");
             let lines = log[seen..].lines().filter_map(|line| line.split_once(words));

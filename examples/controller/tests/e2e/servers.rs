@@ -42,7 +42,8 @@ impl Servers {
     pub fn start() -> Self {
         let mut servers = Self::none();
         let listeners = [(); 4].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-        let [client, peer, api, closed] = listeners.map(|it| it.local_addr().unwrap().port());
+        let [client, peer, api, closed] =
+            listeners.map(|listener| listener.local_addr().unwrap().port());
 
         let key = rcgen::KeyPair::generate().unwrap();
         servers.write("key.pem", &key.serialize_pem());

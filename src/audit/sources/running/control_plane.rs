@@ -34,14 +34,15 @@ impl PlanePod {
         let labels = ["component", "k8s-app"].map(|key| pod.at("metadata.labels").text_at(key));
         let program = *Program::ALL
             .iter()
-            .find(|it| **it != Program::Kubelet && labels.contains(&it.binary()))?;
+            .find(|program| **program != Program::Kubelet && labels.contains(&program.binary()))?;
         let containers = pod.at("spec.containers").items();
         let container = containers
             .iter()
-            .find(|it| it.text_at("name") == program.binary())
+            .find(|container| container.text_at("name") == program.binary())
             .or(containers.first())?;
 
-        let (image, name) = (Image::new(container.text_at("image")), pod.text_at("metadata.name"));
+        let image = Image::new(container.text_at("image"));
+        let name = pod.text_at("metadata.name");
         let place = Place {
             location: location.at(container.line),
             field: format!("the command of {}", program.binary()),
@@ -60,7 +61,7 @@ impl PlanePod {
         Some(Self {
             name: name.into(),
             slot,
-            version: image.version().map(|it| it.as_release()),
+            version: image.version().map(|version| version.as_release()),
             written_by,
         })
     }
@@ -109,7 +110,8 @@ impl NodeArguments {
         let words: Vec<String> = serde_json::from_str(annotation.text()?).ok()?;
         let text = |text: &str| Node::new(annotation.line, Value::Text(text.into()));
 
-        let (mut lists, mut config) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
+        let mut lists = IndexMap::<_, Vec<_>>::new();
+        let mut config = Vec::new();
         let mut rest = words.iter().map(String::as_str).peekable();
         while let Some(word) = rest.next() {
             let Some(key) = word.strip_prefix("--") else { continue };
@@ -135,7 +137,7 @@ impl NodeArguments {
         }));
         Some(Self {
             distribution,
-            is_server: words.first().is_some_and(|it| it == "server"),
+            is_server: words.first().is_some_and(|word| word == "server"),
             config: Node::map_of(config),
         })
     }

@@ -29,9 +29,8 @@ fn prepare(args: &Check, mut options: Options) -> Result<Options, Failure> {
     options.target.clone_from(&args.target_version);
     for Ignore { code, .. } in &args.ignores {
         let tables = [options.kkp_rules().table(), options.cluster_api_rules().table()];
-        let known = BTreeSet::from_iter(
-            tables.iter().flat_map(|table| table.findings()).map(|kind| &kind.code),
-        );
+        let known: BTreeSet<_> =
+            tables.iter().flat_map(|table| table.findings()).map(|kind| &kind.code).collect();
         if !known.contains(code) {
             return Err(Failure::new(format!(
                 "--ignore {code} can match nothing: unknown code; known: {}",
@@ -51,7 +50,7 @@ fn conclude(
     report.ignore(&args.ignores);
     // Like the documents and the audit, it is left for the end of the process to free.
     let report = &*ManuallyDrop::new(report);
-    let has_found = report.findings.iter().any(|it| it.finding.severity >= args.fail_on);
+    let has_found = report.findings.iter().any(|found| found.finding.severity >= args.fail_on);
     let status = emit(Status::new(has_found, &report.errors), |out, palette| match args.output {
         ReportFormat::Table => write_table(out, palette, report),
         ReportFormat::Json => json::write(out, report),
@@ -62,7 +61,7 @@ fn conclude(
         .unused_ignores
         .iter()
         .map(|ignore| problem(&Location::default(), format!("--ignore {ignore} matches nothing")));
-    output::to_stderr(Severity::Warning, &Vec::from_iter(unused));
+    output::to_stderr(Severity::Warning, &unused.collect::<Vec<_>>());
     output::complain(&report.errors);
     status
 }

@@ -20,13 +20,15 @@ pub fn run(paths: [&Path; 2], format: PlainFormat, options: &Options) -> Result<
         [Ok(old), Ok(new)] => (old, new),
         sources => {
             return Err(Failure(
-                sources.into_iter().filter_map(Result::err).flat_map(|it| it.0).collect(),
+                sources.into_iter().filter_map(Result::err).flat_map(|failure| failure.0).collect(),
             ));
         }
     };
     // A table is compared under the other side's release, so that only its own edits show.
-    let (old_release, new_release) = (old.release(options)?, new.release(options)?);
-    let (old, new) = (old.gates(options, new_release)?, new.gates(options, old_release)?);
+    let old_release = old.release(options)?;
+    let new_release = new.release(options)?;
+    let old = old.gates(options, new_release)?;
+    let new = new.gates(options, old_release)?;
     let differences = old.diff(&new)?;
     emit(Status::new(!differences.is_empty(), &[]), |out, _| match format {
         PlainFormat::Table => {
@@ -43,7 +45,7 @@ pub fn run(paths: [&Path; 2], format: PlainFormat, options: &Options) -> Result<
             write_text(out, &differences)
         }
         PlainFormat::Json => {
-            let differences = Vec::from_iter(differences.iter().map(to_json));
+            let differences: Vec<_> = differences.iter().map(to_json).collect();
             json::write(
                 out,
                 &json!({ "schema": SCHEMA, "old": old.release(), "new": new.release(), "differences": differences }),

@@ -15,7 +15,8 @@ use crate::{Failure, Status, input, problem};
 pub fn run(args: &Explain, mut options: Options) -> Result<Status, Failure> {
     options.target.clone_from(&args.target_version);
     let audit = Audit::new(input::manifests(&args.inputs, &options)?, &options);
-    let (mut report, found) = (audit.report(), audit.explain(&args.name));
+    let mut report = audit.report();
+    let found = audit.explain(&args.name);
     if found.is_empty() {
         let absent =
             format!("no cluster that could be judged has the name or display name `{}`", args.name);
@@ -25,7 +26,7 @@ pub fn run(args: &Explain, mut options: Options) -> Result<Status, Failure> {
     report
         .findings
         .iter()
-        .for_each(|it| findings.entry(&it.subject).or_default().push(&*it.finding));
+        .for_each(|found| findings.entry(&found.subject).or_default().push(&*found.finding));
     let status = emit(Status::new(false, &report.errors), |out, palette| {
         found.iter().enumerate().try_for_each(|(index, (row, explanation))| {
             write!(out, "{}", if index == 0 { "" } else { "\n" })?;

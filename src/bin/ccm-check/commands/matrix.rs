@@ -25,7 +25,8 @@ pub fn run(
         custom.map_or(Source::Rules(None), |table| Source::Other(RulesFile::Custom(table.into())));
     let gates =
         source.map_or(Ok(in_force), |path| Source::open(path, options))?.gates(options, None)?;
-    let (cells, release) = (gates.matrix()?, gates.release());
+    let cells = gates.matrix()?;
+    let release = gates.release();
     emit(Status::Fine, |out, palette| match format {
         DocumentFormat::Table => {
             release.map_or(Ok(()), |release| writeln!(out, "{}\n", describe_release(release)))?;
@@ -36,7 +37,7 @@ pub fn run(
         }
         DocumentFormat::Json => json::write(
             out,
-            &json!({ "schema": SCHEMA, "kkp": release, "cells": Vec::from_iter(cells.iter().map(cell_json)) }),
+            &json!({ "schema": SCHEMA, "kkp": release, "cells": cells.iter().map(cell_json).collect::<Vec<_>>() }),
         ),
     })
 }
@@ -66,5 +67,5 @@ fn write_table(out: &mut impl Write, palette: Palette, cells: &[Cell]) -> io::Re
 
 fn cell_json(cell: &Cell) -> Value {
     let cases = cell.cases.iter().map(|case| json!({ "when": case.when, "answer": case.then }));
-    json!({ "provider": cell.provider, "gate": cell.gate, "answer": cell.constant(), "cases": Vec::from_iter(cases) })
+    json!({ "provider": cell.provider, "gate": cell.gate, "answer": cell.constant(), "cases": cases.collect::<Vec<_>>() })
 }

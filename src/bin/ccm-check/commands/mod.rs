@@ -76,7 +76,9 @@ pub fn run(cli: Cli) -> Result<Status, Failure> {
 
 impl OwnRules {
     fn read(paths: &[PathBuf]) -> Result<Self, Failure> {
-        let (mut own, mut history, mut catalog) = (Self::default(), None, None);
+        let mut own = Self::default();
+        let mut history = None;
+        let mut catalog = None;
         for path in paths {
             let (policy, bytes) = input::rules_file(path)?;
             let platform = policy.platform().ok_or_else(|| {
@@ -119,8 +121,9 @@ fn print(text: &[u8]) -> Result<Status, Failure> {
 
 fn version(options: &Options) -> Result<Status, Failure> {
     let releases = join(options.known_releases().iter().map(|release| release.minor()), ", ");
-    let (version, minors) =
-        (env!("CARGO_PKG_VERSION"), options.cluster_api_rules().history().known());
-    let (oldest, newest) = (minors.start(), minors.end());
+    let version = env!("CARGO_PKG_VERSION");
+    let minors = options.cluster_api_rules().history().known();
+    let oldest = minors.start();
+    let newest = minors.end();
     print(format!("ccm-check {version}\nKKP releases: {releases}\nKubernetes cloud flags: {oldest} to {newest}\n").as_bytes())
 }

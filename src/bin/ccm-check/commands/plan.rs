@@ -18,7 +18,7 @@ pub fn run(args: &args::Plan, options: &Options) -> Result<Status, Failure> {
     let is_stuck = plans
         .plans
         .iter()
-        .any(|it| matches!(it.answer.outcome, Outcome::Refused | Outcome::Unknown));
+        .any(|plan| matches!(plan.answer.outcome, Outcome::Refused | Outcome::Unknown));
     let status = emit(Status::new(is_stuck, &plans.errors), |out, _| match args.output {
         PlainFormat::Table => write_text(out, &plans, !args.clusters.is_empty()),
         PlainFormat::Json => json::write(out, &plans),
@@ -47,7 +47,8 @@ fn write_text(
     for (Plan { outcome, reason, advice, patch, is_migration, .. }, subjects) in groups {
         writeln!(out)?;
         paragraph(out, "# ", "#   ", &format!("{outcome}: {reason}"))?;
-        let (is_switch, is_withheld) = (*outcome == Outcome::Updated, !is_migration && !are_named);
+        let is_switch = *outcome == Outcome::Updated;
+        let is_withheld = !is_migration && !are_named;
         let lead = if is_switch { "#   CAUTION: " } else { "#   remedy: " };
         advice.iter().try_for_each(|advice| paragraph(out, lead, "#     ", advice))?;
         let patch = patch.as_ref().map(Patch::to_string).unwrap_or_default();
@@ -68,7 +69,7 @@ fn write_text(
             }
         }
     }
-    let number = |outcome| plans.iter().filter(|it| it.answer.outcome == outcome).count();
+    let number = |outcome| plans.iter().filter(|plan| plan.answer.outcome == outcome).count();
     let counts = Outcome::ALL.iter().map(|&outcome| format!("{} {outcome}", number(outcome)));
     writeln!(out, "\n# {}: {}", count(plans.len(), "cluster"), join(counts, ", "))
 }

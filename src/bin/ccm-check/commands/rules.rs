@@ -22,7 +22,8 @@ pub fn show(platform: &str, own: Option<&[u8]>) -> Result<Status, Failure> {
 }
 
 pub fn lint(files: &[PathBuf], options: &Options) -> Result<Status, Failure> {
-    let (mut results, mut errors) = (Vec::new(), Vec::new());
+    let mut results = Vec::new();
+    let mut errors = Vec::new();
     for path in files {
         match lint_file(path, options) {
             Ok(result) => results.push((input::location(path), result)),
@@ -37,8 +38,9 @@ pub fn lint(files: &[PathBuf], options: &Options) -> Result<Status, Failure> {
             for lint in lints {
                 write!(out, "{}", diagnostic(palette, Severity::Warning, &location.error(lint)))?;
             }
-            let release =
-                release.map(|it| format!(", under {}", describe_release(&it))).unwrap_or_default();
+            let release = release
+                .map(|release| format!(", under {}", describe_release(&release)))
+                .unwrap_or_default();
             writeln!(out, "{}: {verdict}{release}", inert(&location.to_string()))?;
         }
         Ok(())

@@ -25,7 +25,7 @@ pub fn run(args: &Runbook, mut options: Options) -> Result<Status, Failure> {
         }
     })?;
     let has_found = runbook.phases.iter().any(|phase| !phase.blockers.is_empty())
-        || runbook.findings.iter().any(|it| it.finding.severity == Severity::Error);
+        || runbook.findings.iter().any(|found| found.finding.severity == Severity::Error);
     let status = emit(Status::new(has_found, &runbook.errors), |out, palette| match args.output {
         DocumentFormat::Table => runbook::write_table(out, palette, &runbook),
         DocumentFormat::Markdown => runbook::write_markdown(out, &runbook),

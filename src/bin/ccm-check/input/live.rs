@@ -66,7 +66,8 @@ impl Server<'_> {
 
     fn manifests(&self, options: &Options) -> Vec<Document> {
         let (served, problem) = self.served_resources();
-        let wanted = Vec::from_iter(served.lines().filter(|resource| is_wanted(resource, options)));
+        let wanted: Vec<_> =
+            served.lines().filter(|resource| is_wanted(resource, options)).collect();
         let problem = problem.or(wanted
             .is_empty()
             .then(|| "the server has no KKP or Cluster API resource type".into()));
@@ -77,7 +78,7 @@ impl Server<'_> {
             }
             listed => listed.unwrap_or_else(|problem| vec![unreadable(self.source(), problem)]),
         };
-        let mut documents = Vec::from_iter(side_by_side(wanted, list).into_iter().flatten());
+        let mut documents: Vec<_> = side_by_side(wanted, list).into_iter().flatten().collect();
         documents.extend(self.config_maps(&documents));
         documents.extend(problem.map(|problem| unreadable(self.source(), problem)));
         documents
@@ -194,5 +195,5 @@ fn without_user_info(message: &str) -> String {
             (Some((scheme, _)), Some((_, host))) => format!("{scheme}://{host}"),
             _ => word.to_owned(),
         });
-    Vec::from_iter(words).join(" ")
+    words.collect::<Vec<_>>().join(" ")
 }

@@ -43,10 +43,11 @@ impl<'a> Cell<'a> {
     /// Cuts out the middle, since the names of files differ at their ends.
     fn shorten_to(&mut self, width: usize) {
         if self.width() > width {
-            let mut head = String::from_iter(self.text.chars().take(width / 3));
-            let mut tail = Vec::from_iter(self.text.chars().rev().take(width));
-            while head.width() + String::from_iter(&tail).width() >= width && tail.pop().is_some() {
-            }
+            let mut head: String = self.text.chars().take(width / 3).collect();
+            let mut tail: Vec<_> = self.text.chars().rev().take(width).collect();
+            while head.width() + tail.iter().collect::<String>().width() >= width
+                && tail.pop().is_some()
+            {}
             head.extend(['…'].iter().chain(tail.iter().rev()));
             self.text = head.into();
         }
@@ -73,7 +74,7 @@ pub struct Grid<'a> {
 impl<'a> Grid<'a> {
     pub fn new<T: Into<Cow<'a, str>>>(header: impl IntoIterator<Item = T>) -> Self {
         Self {
-            rows: vec![header.into_iter().map(|it| Cell::new(it, BOLD)).collect()],
+            rows: vec![header.into_iter().map(|heading| Cell::new(heading, BOLD)).collect()],
             elastic: None,
         }
     }
@@ -81,7 +82,7 @@ impl<'a> Grid<'a> {
     pub fn write(mut self, out: &mut impl Write, palette: Palette) -> io::Result<()> {
         let widest =
             |column: usize| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-        let mut widths = Vec::from_iter((0..self.rows[0].len()).map(widest));
+        let mut widths: Vec<_> = (0..self.rows[0].len()).map(widest).collect();
         if let Some(column) = self.elastic {
             let excess =
                 (widths.iter().sum::<usize>() + GAP * (widths.len() - 1)).saturating_sub(WIDTH);

@@ -22,7 +22,8 @@ impl<W: Write> Write for Inert<W> {
             return self.0.write(bytes);
         }
         // Neither serde_json nor a buffer splits a character between two writes.
-        let (text, mut written) = (str::from_utf8(bytes).map_err(io::Error::other)?, 0);
+        let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+        let mut written = 0;
         for (at, c) in text.char_indices().filter(|&(_, c)| c != '\n' && is_active(c)) {
             write!(self.0, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
             written = at + c.len_utf8();

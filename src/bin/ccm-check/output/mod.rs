@@ -59,7 +59,8 @@ pub fn complain(errors: &[InputError]) {
 
 pub fn to_stderr(severity: Severity, problems: &[InputError]) {
     let palette = Palette { is_coloured: true };
-    let lines = String::from_iter(problems.iter().map(|it| diagnostic(palette, severity, it)));
+    let lines: String =
+        problems.iter().map(|problem| diagnostic(palette, severity, problem)).collect();
     // There is nowhere left to report a failure to.
     let _ = anstream::stderr().write_all(lines.as_bytes());
 }

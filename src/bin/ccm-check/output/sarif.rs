@@ -86,7 +86,7 @@ pub fn write(out: &mut impl Write, report: &Report, options: &Options) -> io::Re
     let mut rules = IndexMap::new();
     for kind in [options.kkp_rules().table(), options.cluster_api_rules().table()]
         .into_iter()
-        .flat_map(|it| it.findings())
+        .flat_map(|table| table.findings())
     {
         rules.entry(&kind.code).or_insert_with(|| {
             json!({
@@ -101,8 +101,10 @@ pub fn write(out: &mut impl Write, report: &Report, options: &Options) -> io::Re
             })
         });
     }
-    let notifications =
-        report.errors.iter().map(|it| Entry::new(None, Severity::Error, &it.message, &it.location));
+    let notifications = report
+        .errors
+        .iter()
+        .map(|error| Entry::new(None, Severity::Error, &error.message, &error.location));
     let fingerprints = fingerprints(&report.findings);
     let run = Run {
         tool: json!({ "driver": {

@@ -8,7 +8,7 @@ use ccm_gates::{Answer, Platform};
 use indexmap::IndexMap;
 
 use super::grid::{Cell, Grid};
-use super::text::{BAD, DOUBTFUL, GOOD, describe_release};
+use super::text::{BAD, DOUBTFUL, GOOD, describe_release, join};
 
 /// Gates that another column or a finding speaks for. The JSON and `explain` have them all.
 const TOLD_OTHERWISE: [&str; 5] =
@@ -83,7 +83,7 @@ fn section<'a>(report: &'a Report, platform: Platform, rows: &[&'a Row]) -> Sect
         (None, Some(target)) => format!("{} clusters, at {target}", platform.title()),
         (None, None) => format!("{} clusters", platform.title()),
     };
-    Section { title, grid, legend: Vec::from_iter(marks).join(" ") }
+    Section { title, grid, legend: join(marks, " ") }
 }
 
 /// What a `*` after the name means.
@@ -108,12 +108,16 @@ fn columns<'a>(report: &'a Report, first: &'a Row) -> Vec<Column<'a>> {
                 row.answers
                     .version
                     .as_ref()
-                    .map_or_else(Cell::unknown, |it| Cell::plain(it.to_string())),
+                    .map_or_else(Cell::unknown, |version| Cell::plain(version.to_string())),
             )
         }),
     ];
-    for gate in
-        first.answers.gates.iter().map(|it| &*it.gate).filter(|gate| !TOLD_OTHERWISE.contains(gate))
+    for gate in first
+        .answers
+        .gates
+        .iter()
+        .map(|answer| &*answer.gate)
+        .filter(|gate| !TOLD_OTHERWISE.contains(gate))
     {
         let is_worth_showing = move |answer: &Answer| gate != "managed" || *answer != Answer::No;
         columns.push((
@@ -128,7 +132,7 @@ fn columns<'a>(report: &'a Report, first: &'a Row) -> Vec<Column<'a>> {
                     .migration
                     .as_ref()?
                     .status
-                    .map_or_else(Cell::unknown, |it| Cell::plain(it.name())),
+                    .map_or_else(Cell::unknown, |status| Cell::plain(status.name())),
             )
         }),
         column("CCM", ccm),
@@ -140,7 +144,8 @@ fn columns<'a>(report: &'a Report, first: &'a Row) -> Vec<Column<'a>> {
 }
 
 fn name(row: &Row) -> Option<Cell<'_>> {
-    let (name, mark) = (&row.subject.name, if mark(row).is_some() { "*" } else { "" });
+    let name = &row.subject.name;
+    let mark = if mark(row).is_some() { "*" } else { "" };
     Some(match row.subject.display_name.is_empty() {
         true => Cell::plain(format!("{}{mark}", row.subject)),
         false if mark.is_empty() => Cell::plain(name),

@@ -38,8 +38,9 @@ pub fn summary(report: &Report) -> Vec<String> {
         lines.push(format!("No cluster was checked{}", ccms.unwrap_or_default()));
     }
 
-    let with =
-        |severity| report.findings.iter().filter(|it| it.finding.severity == severity).count();
+    let with = |severity| {
+        report.findings.iter().filter(|found| found.finding.severity == severity).count()
+    };
     let findings =
         Severity::ALL.iter().rev().map(|&severity| count(with(severity), severity.name()));
     let ignored = (report.ignored > 0).then(|| format!("{} ignored", report.ignored));
@@ -63,7 +64,8 @@ fn outcomes(Row { answers, .. }: &Row) -> (&'static str, Vec<&'static str>) {
     match (answers.upgrade(), &answers.migration) {
         (Some(upgrade), _) => pick(
             upgrade.verdict,
-            &[Verdict::Ready, Verdict::MigrateFirst, Verdict::Blocked].map(|it| (it, it.name())),
+            &[Verdict::Ready, Verdict::MigrateFirst, Verdict::Blocked]
+                .map(|verdict| (verdict, verdict.name())),
         ),
         (None, Some(migration)) => pick(
             migration.status,
@@ -90,8 +92,13 @@ pub fn unchecked(report: &Report) -> impl Iterator<Item = (String, Vec<String>)>
         .collect();
     let unread = (!unread.is_empty()).then(|| ("Not read".into(), unread));
     unread.into_iter().chain(report.clusters.iter().filter_map(|row| {
-        let sentences =
-            row.answers.components.as_ref()?.unchecked.as_deref().filter(|it| !it.is_empty())?;
+        let sentences = row
+            .answers
+            .components
+            .as_ref()?
+            .unchecked
+            .as_deref()
+            .filter(|lines| !lines.is_empty())?;
         Some((
             if report.clusters.len() > 1 {
                 format!("Not checked in {}", row.subject)

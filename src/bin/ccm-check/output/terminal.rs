@@ -135,6 +135,6 @@ pub fn write_names(
         out,
         "  - ",
         "    ",
-        &join(subjects.take(MOST_NAMED).map(|it| it.to_string()).chain(more), ", "),
+        &join(subjects.take(MOST_NAMED).map(|subject| subject.to_string()).chain(more), ", "),
     )
 }

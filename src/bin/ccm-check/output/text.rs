@@ -79,7 +79,7 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 pub fn join(items: impl IntoIterator<Item: ToString>, separator: &str) -> String {
-    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(separator)
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 pub fn describe_release(release: &Release) -> String {
