@@ -6,14 +6,7 @@ use super::cases::{Analysis, Case};
 use super::classes::{Budget, Classes, TooLarge};
 use super::decision::Answer;
 use super::evaluate::{Evaluate, Evaluator};
-use super::table::{Rule, Table};
-
-/// One of a table's `tests`: a gate gives the rule's answer to every input that the rule matches.
-#[derive(Clone, Debug)]
-pub(super) struct Claim {
-    pub gate: usize,
-    pub rule: Rule,
-}
+use super::table::{Claim, Table};
 
 /// What came of one of a table's `tests`. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]

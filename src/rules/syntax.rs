@@ -1,9 +1,8 @@
 //! How one rule or finding is written.
 
 use super::findings::{FindingKind, placeholders};
-use super::proof::Claim;
 use super::schema::{Fact, Schema, Scope, TextCheck, Type};
-use super::table::{Check, Rule, Test};
+use super::table::{Check, Claim, Rule, Test};
 use crate::tree::Field;
 use crate::{Constraint, Fault, Faults, UnknownName};
 

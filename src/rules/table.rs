@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::classes::Classes;
 use super::findings::FindingKind;
-use super::proof::Claim;
 use super::schema::{FactKind, Schema};
 use crate::{Constraint, Fault};
 
@@ -88,6 +87,13 @@ impl Table {
 pub(super) struct Gate {
     pub name: Arc<str>,
     pub rules: Vec<Rule>,
+}
+
+/// One of a table's `tests`: a gate gives the rule's answer to every input that the rule matches.
+#[derive(Clone, Debug)]
+pub(super) struct Claim {
+    pub gate: usize,
+    pub rule: Rule,
 }
 
 /// A rule of a gate, a case of a finding, or a piece of advice.

@@ -292,6 +292,12 @@ impl<'a> Field<'a> {
         Faults::gather(self.one_or_many().map(word))
     }
 
+    /// The same at `path`, which may be absent.
+    #[cfg(feature = "audit")]
+    pub fn words_at(self, path: &str) -> Result<Vec<String>, Faults> {
+        self.get(path)?.map_or(Ok(Vec::new()), Self::words)
+    }
+
     /// Refuses repeated keys, and any but these.
     pub fn only(self, keys: &[&str]) -> Result<(), Faults> {
         self.each_entry_at("", "key", |key, field| match keys.contains(&key) {

@@ -9,11 +9,11 @@ use super::causes::Cause;
 use super::entry::Entry;
 use super::image::Image;
 use super::installer::Installer;
-use super::scheduling::ControlPlaneNodes;
+use super::scheduling::{ControlPlaneNodes, Host};
 use crate::audit::object::finder;
 use crate::rules::{expect_platform, is_extension};
 use crate::tree::{self, Field};
-use crate::{Fault, Faults, Minor};
+use crate::{Faults, Minor, Version};
 
 const TEXT: &str = include_str!("../../../rules/ccm.yaml");
 
@@ -25,7 +25,7 @@ pub(super) const COMMON_NAME: &str = "cloud-controller-manager";
 pub struct Catalog {
     pub(super) ccms: Vec<Arc<Entry>>,
     pub(super) installers: Vec<Installer>,
-    pub(super) control_plane_nodes: Vec<ControlPlaneNodes>,
+    control_plane_nodes: Vec<ControlPlaneNodes>,
     stub_images: Vec<String>,
     stub_schemes: Vec<String>,
     /// The kinds of infrastructure whose provider initializes Nodes itself.
@@ -34,7 +34,7 @@ pub struct Catalog {
     pub(crate) volumes: Vec<InTreeVolume>,
     pub(crate) causes: Vec<Cause>,
     names: OnceCell<AhoCorasick>,
-    pub(super) signatures: OnceCell<AhoCorasick>,
+    signatures: OnceCell<AhoCorasick>,
 }
 
 /// A control plane that a cloud runs, and how a Node shows it.
@@ -100,6 +100,33 @@ impl Catalog {
         let is_called =
             |entry: &&Arc<Entry>| entry.provider == flag || entry.flag.as_deref() == Some(flag);
         Some(&self.ccms.iter().find(is_called)?.provider)
+    }
+
+    pub(crate) fn cause_of_state(&self, state: &str) -> Option<&Cause> {
+        self.causes.iter().find(|cause| cause.states.iter().any(|known| known == state))
+    }
+
+    /// The place of the first row that matches.
+    pub(crate) fn cause_of_line(&self, line: &str) -> Option<usize> {
+        let all_lines = || self.causes.iter().flat_map(|cause| &cause.lines).map(String::as_str);
+        if !self
+            .signatures
+            .get_or_init(|| finder(&AhoCorasick::builder(), all_lines()))
+            .is_match(line)
+        {
+            return None;
+        }
+        self.causes.iter().position(|cause| cause.lines.iter().any(|known| line.contains(known)))
+    }
+
+    /// A Node of this distribution's control plane, if some row describes it.
+    pub(crate) fn control_plane_host(
+        &self,
+        distribution: &str,
+        version: Option<&Version>,
+    ) -> Option<Host> {
+        let holds = |row: &&ControlPlaneNodes| row.is_for(distribution, version);
+        self.control_plane_nodes.iter().find(holds).map(ControlPlaneNodes::host)
     }
 
     pub(crate) fn read(root: Field, built_in: &Self) -> Result<Self, Faults> {
@@ -174,22 +201,13 @@ impl<'a> CatalogFile<'a> {
     }
 }
 
-pub(super) fn required(row: Field, key: &str) -> Result<String, Fault> {
-    row.require(key)?.parse()
-}
-
-/// The word, or the list of words, at a key.
-pub(super) fn words_at(row: Field, key: &str) -> Result<Vec<String>, Faults> {
-    row.get(key)?.map_or(Ok(Vec::new()), Field::words)
-}
-
 impl Managed {
     fn read(row: Field) -> Result<Self, Faults> {
         row.only(&["name", "provider", "label", "version"])?;
         Ok(Self {
-            name: required(row, "name")?,
-            provider: required(row, "provider")?,
-            label: required(row, "label")?,
+            name: row.require("name")?.parse()?,
+            provider: row.require("provider")?.parse()?,
+            label: row.require("label")?.parse()?,
             version: row.parse_at("version")?,
         })
     }
@@ -199,9 +217,9 @@ impl InTreeVolume {
     fn read(row: Field) -> Result<Self, Faults> {
         row.only(&["source", "provisioner", "driver", "from"])?;
         Ok(Self {
-            source: required(row, "source")?,
-            provisioner: required(row, "provisioner")?,
-            driver: required(row, "driver")?,
+            source: row.require("source")?.parse()?,
+            provisioner: row.require("provisioner")?.parse()?,
+            driver: row.require("driver")?.parse()?,
             from: row.require("from")?.parse()?,
         })
     }

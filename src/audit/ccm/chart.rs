@@ -1,12 +1,7 @@
-//! A CCM's Helm chart, and the release that it installs with given values.
+//! A CCM's Helm chart, as the catalog describes it.
 
-use std::sync::Arc;
-
-use super::catalog::{required, words_at};
-use super::entry::{Broken, Entry, holds};
-use super::image::Image;
-use crate::audit::object::{Known, Object, Unknown, View};
-use crate::tree::{self, Field};
+use super::broken::holds;
+use crate::tree::Field;
 use crate::{Constraint, Faults, Minor, Version};
 
 const USUAL_TAG_KEYS: [&str; 1] = ["image.tag"];
@@ -20,21 +15,15 @@ pub(super) struct Chart {
     shares_minor: Option<Constraint>,
     /// Those that are their CCM's very version.
     equal: Option<Constraint>,
-    tag_keys: Vec<String>,
-    image_keys: Vec<String>,
-}
-
-/// What a chart comes to.
-pub(super) struct Chosen {
-    pub version: Option<String>,
-    pub breakage: Option<Arc<Broken>>,
+    pub tag_keys: Vec<String>,
+    pub image_keys: Vec<String>,
 }
 
 impl Chart {
     pub fn read(row: Field) -> Result<Self, Faults> {
         row.only(&["name", "versions", "sharesMinor", "equal", "tag", "image"])?;
         let keys = |key, usual: &[&str]| {
-            let own = words_at(row, key)?;
+            let own = row.words_at(key)?;
             Ok::<_, Faults>(if own.is_empty() {
                 usual.iter().map(|&key| key.into()).collect()
             } else {
@@ -42,7 +31,7 @@ impl Chart {
             })
         };
         Ok(Self {
-            name: required(row, "name")?,
+            name: row.require("name")?.parse()?,
             versions: row.pairs_at("versions", "version")?,
             shares_minor: row.parse_at("sharesMinor")?,
             equal: row.parse_at("equal")?,
@@ -51,49 +40,8 @@ impl Chart {
         })
     }
 
-    /// `wanted` is a version of the chart or a range, and empty for the newest. The strongest of the
-    /// `values` come first.
-    pub fn choose(&self, entry: &Entry, wanted: &str, values: &[View]) -> Chosen {
-        let given = |keys: &[String]| {
-            let mut found =
-                values.iter().flat_map(|&values| keys.iter().map(move |key| value_in(values, key)));
-            found.find_map(Result::transpose).map(|value| value.unwrap_or("${UNKNOWN}".into()))
-        };
-        let is_by_default = |broken: &Broken| are_all_within(wanted, broken.charts.as_ref());
-        match (given(&self.image_keys), given(&self.tag_keys)) {
-            (None, None) => Chosen {
-                version: exact(wanted).and_then(|own| self.ccm_version(&own)),
-                breakage: entry.breakage(is_by_default),
-            },
-            (None, Some(tag)) => {
-                let image = Image::new(&format!(":{tag}"));
-                let is_hit = |broken: &Broken| {
-                    broken.has_image(&image) || broken.registry.is_some() && is_by_default(broken)
-                };
-                Chosen { version: image.written_version(), breakage: entry.breakage(is_hit) }
-            }
-            (Some(name), tag) => {
-                let has_own_tag =
-                    name.rsplit('/').next().is_some_and(|last| last.contains([':', '@']));
-                let tag = tag.as_deref().unwrap_or("${DEFAULT}");
-                let image = Image::new(&if has_own_tag { name } else { format!("{name}:{tag}") });
-                // Another's build has releases of its own.
-                let is_ours = entry.images.iter().any(|known| image.is(known));
-                let is_default_tag = image.tag == "$";
-                let is_hit = |broken: &Broken| {
-                    broken.has_image(&image)
-                        || is_default_tag && broken.registry.is_none() && is_by_default(broken)
-                };
-                Chosen {
-                    version: image.written_version(),
-                    breakage: entry.breakage(|broken| is_ours && is_hit(broken)),
-                }
-            }
-        }
-    }
-
     /// The version of the CCM that this version of the chart installs by default.
-    fn ccm_version(&self, own: &Version) -> Option<String> {
+    pub fn ccm_version(&self, own: &Version) -> Option<String> {
         if holds(self.equal.as_ref(), Some(own)) {
             return Some(own.to_string());
         } else if self.shares_minor.as_ref().is_some_and(|range| range.matches(own)) {
@@ -106,48 +54,4 @@ impl Chart {
         }
         self.versions.iter().find(|(chart, _)| chart == own).map(|(_, ccm)| ccm.clone())
     }
-}
-
-/// To Helm, `1.19` is a range.
-fn exact(wanted: &str) -> Option<Version> {
-    wanted.parse().ok().filter(|version: &Version| !version.is_bare_minor() && wanted.contains('.'))
-}
-
-fn are_all_within(wanted: &str, range: Option<&Constraint>) -> bool {
-    if let Some(version) = exact(wanted) {
-        return holds(range, Some(&version));
-    }
-    let wanted = if ["", "latest"].contains(&wanted) { "*" } else { wanted };
-    let matches = wanted.parse::<Constraint>().ok().map(|wanted| wanted.set().releases());
-    range
-        .zip(matches)
-        .is_some_and(|(range, matches)| !matches.is_empty() && matches.is_subset(range.set()))
-}
-
-/// The word at a dotted key. Values are a map, the text of one, or a list of names and values.
-fn value_in(values: View, key: &str) -> Known<Option<String>> {
-    if let Some(text) = values.node().text() {
-        let Some(root) = tree::parse_one(text.as_bytes())
-            .ok()
-            .filter(|root| !text.contains("{{") && root.text().is_none())
-        else {
-            let last = key.rsplit('.').next().unwrap_or_default();
-            let is_set = text.contains(&format!("{last}:"));
-            return if is_set {
-                Err(Unknown::because("its values are a template"))
-            } else {
-                Ok(None)
-            };
-        };
-        return value_in(Object::default().with_root(root).view(), key);
-    }
-    let found = if values.is_list() {
-        let named = values.one_or_many().filter(|item| item.written_at("name") == Ok(key)).last();
-        named.map_or(Ok(None), |item| item.get("value"))?
-    } else {
-        // A key below a word, as with `image: NAME`, is not there.
-        values.key(key)?.or(values.get(key).ok().flatten())
-    };
-    let word = found.filter(|found| !found.is_map()).and_then(|found| found.node().word());
-    Ok(word.filter(|word| !word.is_empty()).map(String::from))
 }

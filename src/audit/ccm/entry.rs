@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::catalog::{required, words_at};
+use super::broken::Broken;
 use super::chart::Chart;
-use super::image::Image;
 use crate::name::named;
 use crate::tree::Field;
-use crate::{Constraint, Faults, Minor, Version};
+use crate::{Faults, Minor};
 
 #[derive(Debug)]
 pub(super) struct Entry {
@@ -58,22 +57,6 @@ pub(super) struct ReleaseUrl {
     pub has_version: bool,
 }
 
-/// Releases that do not work.
-#[derive(Debug)]
-pub(super) struct Broken {
-    is_always: bool,
-    versions: Option<Constraint>,
-    tags: Vec<String>,
-    /// What the names of images that are gone start with.
-    pub registry: Option<String>,
-    /// The versions of the chart that install such a release by default.
-    pub charts: Option<Constraint>,
-    /// The versions in release URLs that do.
-    pub urls: Option<Constraint>,
-    pub cause: String,
-    pub fix: String,
-}
-
 impl Entry {
     pub fn read(row: Field) -> Result<Self, Faults> {
         row.only(&[
@@ -91,16 +74,16 @@ impl Entry {
         ])?;
         let broken = row.get("broken")?.into_iter().flat_map(Field::one_or_many);
         Ok(Self {
-            provider: required(row, "provider")?,
+            provider: row.require("provider")?.parse()?,
             flag: row.parse_at("flag")?,
             images: row.texts_at("images")?,
-            commands: words_at(row, "commands")?,
+            commands: row.words_at("commands")?,
             not_with_command: row.parse_at("notWithCommand")?,
             tags: row.get("tags")?.map(Tags::read).transpose()?,
             chart: row.get("chart")?.map(Chart::read).transpose()?,
             url: row.get("url")?.map(ReleaseUrl::read).transpose()?,
             broken: broken.map(|row| Broken::read(row).map(Arc::new)).collect::<Result<_, _>>()?,
-            id_schemes: words_at(row, "providerIDs")?,
+            id_schemes: row.words_at("providerIDs")?,
             leaves_taint_to_another: row.flag_at("liftsTaint")? == Some(false),
         })
     }
@@ -150,40 +133,9 @@ impl ReleaseUrl {
     fn read(row: Field) -> Result<Self, Faults> {
         row.only(&["repository", "file", "hasVersion"])?;
         Ok(Self {
-            repository: required(row, "repository")?,
-            file: required(row, "file")?,
+            repository: row.require("repository")?.parse()?,
+            file: row.require("file")?.parse()?,
             has_version: row.flag_at("hasVersion")? != Some(false),
         })
     }
-}
-
-impl Broken {
-    fn read(row: Field) -> Result<Self, Faults> {
-        row.only(&["always", "versions", "tags", "registry", "charts", "urls", "cause", "fix"])?;
-        let broken = Self {
-            is_always: row.flag_at("always")? == Some(true),
-            versions: row.parse_at("versions")?,
-            tags: row.texts_at("tags")?,
-            registry: row.parse_at("registry")?,
-            charts: row.parse_at("charts")?,
-            urls: row.parse_at("urls")?,
-            cause: required(row, "cause")?,
-            fix: required(row, "fix")?,
-        };
-        let says_which = ["always", "versions", "tags", "registry", "charts", "urls"]
-            .iter()
-            .any(|key| row.exact(key).is_some());
-        if says_which { Ok(broken) } else { Err(row.missing("versions").into()) }
-    }
-
-    pub fn has_image(&self, image: &Image) -> bool {
-        self.registry.as_ref().is_some_and(|registry| image.path.starts_with(registry))
-            || self.tags.contains(&image.tag)
-            || holds(self.versions.as_ref(), image.version().as_ref())
-    }
-}
-
-/// A build's suffix makes no other release of it.
-pub(super) fn holds(range: Option<&Constraint>, version: Option<&Version>) -> bool {
-    range.zip(version).is_some_and(|(range, version)| range.matches(&version.as_release()))
 }

@@ -3,12 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::catalog::Catalog;
-use super::entry::{Broken, Entry};
-use super::workload::Pod;
-use crate::audit::object::{Location, Object};
-use crate::tree::Shape;
-use crate::tree::objects::{self, Found, PIECE_SIZE};
+use super::broken::Broken;
+use super::entry::Entry;
+use super::pod::Pod;
+use crate::audit::object::Location;
 
 /// A CCM that the input installs or runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -67,38 +65,6 @@ impl Install {
     ) -> Self {
         let ccm = Ccm { provider: entry.provider.clone(), version, image: None, location };
         Self { entry: Some(entry.clone()), ..Self::new(ccm, kind, name) }
-    }
-
-    /// The CCMs among the manifests in a text, which stands at `location`. A Pod among the files on
-    /// a machine is static.
-    pub fn among_manifests(
-        text: &str,
-        is_on_machine: bool,
-        location: &Location,
-        catalog: &Catalog,
-    ) -> Vec<Self> {
-        if !catalog.is_named_in(text.as_bytes()) {
-            return Vec::new();
-        }
-        let objects =
-            objects::read(text.as_bytes(), &Shape::All, PIECE_SIZE, |found| match found {
-                Found::Object(node) => Some(Object::of_any(node, location.clone())),
-                _ => None,
-            });
-        let objects: Vec<_> = objects.iter().collect();
-        let mut installs = Vec::new();
-        for object in &objects {
-            installs.extend(Self::of_workload(
-                object,
-                is_on_machine && object.kind == "Pod",
-                catalog,
-            ));
-            installs.extend(catalog.charts_in(object, &objects));
-        }
-        for install in &mut installs {
-            install.ccm.location = location.clone();
-        }
-        installs
     }
 
     /// Whether it is given the way to some API server, which may be another cluster's.

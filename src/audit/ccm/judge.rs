@@ -1,7 +1,7 @@
 //! The facts that findings about a CCM draw on.
 
 use super::install::Install;
-use super::node::CONTROL_PLANE_ROLES;
+use super::scheduling::CONTROL_PLANE_ROLES;
 use super::scheduling::{Host, Obstacle, Taint};
 use crate::audit::flags::{Component, EXTERNAL, Program};
 use crate::audit::object::Label;

@@ -3,13 +3,10 @@
 use compact_str::CompactString;
 
 use super::catalog::Catalog;
-use super::scheduling::{Host, Taint};
+use super::scheduling::{CONTROL_PLANE_ROLES, Host, Taint};
 use crate::Version;
 use crate::audit::object::{Label, Labels};
 use crate::tree::Node;
-
-pub(crate) const CONTROL_PLANE_ROLES: [&str; 2] =
-    ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 
 /// A Kubernetes Node.
 #[derive(Debug)]

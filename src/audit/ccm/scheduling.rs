@@ -2,11 +2,13 @@
 
 use compact_str::CompactString;
 
-use super::catalog::{Catalog, words_at};
-use super::node::CONTROL_PLANE_ROLES;
+use super::broken::holds;
 use crate::audit::object::{Known, Label, Labels, Selector, View};
 use crate::tree::{Field, has_variable};
 use crate::{Constraint, Faults, Version};
+
+pub(crate) const CONTROL_PLANE_ROLES: [&str; 2] =
+    ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 
 const REQUIRED_TERMS: &str =
     "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
@@ -168,14 +170,19 @@ impl ControlPlaneNodes {
         Ok(Self {
             distributions: row.require("distributions")?.words()?,
             version: row.parse_at("version")?,
-            labels: words_at(row, "labels")?,
+            labels: row.words_at("labels")?,
             value: row.text_at("value")?.into(),
-            perhaps: words_at(row, "perhaps")?,
-            taints: words_at(row, "taints")?,
+            perhaps: row.words_at("perhaps")?,
+            taints: row.words_at("taints")?,
         })
     }
 
-    fn host(&self) -> Host {
+    pub fn is_for(&self, distribution: &str, version: Option<&Version>) -> bool {
+        self.distributions.iter().any(|name| name == distribution)
+            && (self.version.is_none() || holds(self.version.as_ref(), version))
+    }
+
+    pub fn host(&self) -> Host {
         let given = self.labels.iter().map(|key| (key, Label::of_text(&self.value)));
         let labels = given.chain(self.perhaps.iter().map(|key| (key, Label::Unknown)));
         Host {
@@ -183,20 +190,5 @@ impl ControlPlaneNodes {
                 .fold(Host::worker().labels, |labels, (key, label)| labels.with(key, label)),
             taints: self.taints.iter().map(|key| Taint::new(key, "")).collect(),
         }
-    }
-}
-
-impl Catalog {
-    /// A Node of this distribution's control plane, if some row describes it.
-    pub(crate) fn control_plane_host(
-        &self,
-        distribution: &str,
-        version: Option<&Version>,
-    ) -> Option<Host> {
-        let holds = |row: &&ControlPlaneNodes| {
-            row.distributions.iter().any(|name| name == distribution)
-                && (row.version.is_none() || super::entry::holds(row.version.as_ref(), version))
-        };
-        self.control_plane_nodes.iter().find(holds).map(ControlPlaneNodes::host)
     }
 }

@@ -1,7 +1,7 @@
 //! The CCMs that any text names: by an image with its tag, or by the URL of a release.
 
+use super::broken::holds;
 use super::catalog::Catalog;
-use super::entry::holds;
 use super::image::Image;
 use super::install::Install;
 use crate::Version;

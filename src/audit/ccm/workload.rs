@@ -7,28 +7,13 @@ use super::container::{command_line, pod_spec, programs};
 use super::entry::Entry;
 use super::image::Image;
 use super::install::{Ccm, Install};
-use super::scheduling::Placement;
-use crate::audit::flags::{EXTERNAL, options};
-use crate::audit::object::{Object, View};
-use crate::tree::has_variable;
+use super::pod::{Pod, option};
+use crate::audit::flags::EXTERNAL;
+use crate::audit::object::{Location, Object};
+use crate::tree::objects::{self, Found, PIECE_SIZE};
+use crate::tree::{Shape, has_variable};
 
 const CONTROLLERS: [&str; 4] = ["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"];
-
-/// The names of the controller that initializes Nodes.
-const NODE_CONTROLLER: [&str; 3] = ["cloud-node", "cloud-node-controller", "node"];
-
-#[derive(Clone, Debug)]
-pub(super) struct Pod {
-    /// `None` if no scheduler has a say in where it runs, or if that is not known.
-    pub placement: Option<Placement>,
-    pub uses_cluster_dns: bool,
-    /// `None` if it turns on a variable.
-    pub has_default_name: Option<bool>,
-    pub migrates_leadership: bool,
-    pub has_kubeconfig: bool,
-    pub runs_node_controller: bool,
-    pub is_for_windows: bool,
-}
 
 /// An API server takes no controller without a selector.
 pub(super) fn is_patch(object: &Object) -> bool {
@@ -69,7 +54,39 @@ impl Install {
         })
     }
 
-    /// The same for a workload that stands by itself in a repository, and so may be a patch.
+    /// The CCMs among the manifests in a text, which stands at `location`. A Pod among the files on
+    /// a machine is static.
+    pub fn among_manifests(
+        text: &str,
+        is_on_machine: bool,
+        location: &Location,
+        catalog: &Catalog,
+    ) -> Vec<Self> {
+        if !catalog.is_named_in(text.as_bytes()) {
+            return Vec::new();
+        }
+        let objects =
+            objects::read(text.as_bytes(), &Shape::All, PIECE_SIZE, |found| match found {
+                Found::Object(node) => Some(Object::of_any(node, location.clone())),
+                _ => None,
+            });
+        let objects: Vec<_> = objects.iter().collect();
+        let mut installs = Vec::new();
+        for object in &objects {
+            installs.extend(Self::of_workload(
+                object,
+                is_on_machine && object.kind == "Pod",
+                catalog,
+            ));
+            installs.extend(catalog.charts_in(object, &objects));
+        }
+        for install in &mut installs {
+            install.ccm.location = location.clone();
+        }
+        installs
+    }
+
+    /// The CCM of a workload that stands by itself in a repository, and so may be a patch.
     pub fn of_manifest(object: &Object, catalog: &Catalog) -> Option<Self> {
         let is_static = object.kind == "Pod";
         let install = Self::of_workload(object, is_static, catalog)?;
@@ -99,42 +116,4 @@ fn identify<'a>(
         option(words, "cloud-provider").filter(|flag| *flag != EXTERNAL && !has_variable(flag));
     let name = flag.or(prefix.strip_suffix('-')).unwrap_or("unknown");
     (!catalog.is_stub_scheme(name)).then(|| (catalog.provider_called(name).unwrap_or(name), None))
-}
-
-fn option<'w>(words: &'w [String], name: &str) -> Option<&'w str> {
-    Some(options(words).filter(|option| option.name == name).last()?.value)
-}
-
-impl Pod {
-    fn read(spec: View, words: &[String], is_static: bool) -> Self {
-        let has_hidden_flags =
-            words.iter().any(|word| word.split('=').next().is_some_and(has_variable));
-        let is_placed = is_static || spec.written_at("nodeName") != Ok("");
-        Self {
-            placement: (!is_placed).then(|| Placement::read(spec)),
-            uses_cluster_dns: match spec.written_at("dnsPolicy") {
-                Ok("" | "ClusterFirst") => spec.flag_at("hostNetwork") == Ok(false),
-                policy => policy == Ok("ClusterFirstWithHostNet"),
-            },
-            has_default_name: match option(words, "cluster-name") {
-                Some(name) => (!has_variable(name)).then_some(name == "kubernetes"),
-                None => (!has_hidden_flags).then_some(true),
-            },
-            migrates_leadership: option(words, "enable-leader-migration")
-                .is_some_and(|on| on != "false"),
-            has_kubeconfig: option(words, "kubeconfig").is_some_and(|path| !path.is_empty()),
-            runs_node_controller: runs_node_controller(words),
-            is_for_windows: spec.written_at("nodeSelector[kubernetes.io/os]") == Ok("windows"),
-        }
-    }
-}
-
-/// `--controllers` may be given many times. The first item that names a controller decides.
-fn runs_node_controller(words: &[String]) -> bool {
-    let lists = options(words).filter(|option| option.name == "controllers");
-    let items: Vec<_> = lists.flat_map(|list| list.value.split(',')).collect();
-    match items.iter().find(|item| NODE_CONTROLLER.contains(&item.trim_start_matches('-'))) {
-        Some(item) => !item.starts_with('-'),
-        None => items.is_empty() || items.iter().any(|item| *item == "*" || has_variable(item)),
-    }
 }

@@ -9,6 +9,7 @@ mod kind;
 mod kinds;
 mod knowledge;
 mod model;
+mod node_changes;
 mod rules;
 mod topics;
 
@@ -19,8 +20,8 @@ pub use topics::Gate;
 
 pub(crate) use assessment::Seen;
 pub(crate) use contents::Contents;
-pub(crate) use hosts::NodeChanges;
 pub(crate) use kind::{Form, Kind, Role};
 pub(crate) use knowledge::Knowledge;
 pub(crate) use model::{MachineConfig, MachineGroup, SourcedFlag};
+pub(crate) use node_changes::NodeChanges;
 pub(crate) use topics::{OrphanTopic, UnitTopic};

@@ -5,9 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::contents::Contents;
-use super::hosts::NodeChanges;
 use super::kind::Kind;
 use super::knowledge::Doubt;
+use super::node_changes::NodeChanges;
 use crate::Version;
 use crate::audit::ccm::Install;
 use crate::audit::flags::{Arguments, ComponentSetup, Place, Program, Setup};

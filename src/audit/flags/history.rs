@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
+use aho_corasick::AhoCorasick;
 use compact_str::CompactString;
 use indexmap::IndexMap;
 use once_cell::sync::Lazy;
@@ -10,7 +11,7 @@ use once_cell::sync::Lazy;
 use super::arguments::{Arguments, CLOUD_PROVIDER, FEATURE_GATES, LEADER_MIGRATION, PROVIDER_ID};
 use super::fatal::{self, FatalRow, Pattern, read_minor};
 use super::program::Program;
-use super::search::{Needles, Vocabulary};
+use super::search::Vocabulary;
 use crate::rules::expect_platform;
 use crate::tree::{self, Field};
 use crate::{Faults, Minor};
@@ -25,7 +26,7 @@ pub struct History {
     /// By their names in lower case.
     pub(super) terms: IndexMap<String, Term, foldhash::fast::RandomState>,
     pub(super) vocabulary: Vocabulary,
-    pub(super) needles: OnceLock<Needles>,
+    pub(super) needles: OnceLock<AhoCorasick>,
 }
 
 /// A flag or feature gate that is worth reading.

@@ -1,9 +1,10 @@
 //! Where a cluster stands, and the facts and placeholders that findings about it draw on.
 
 use super::lists::Updates;
+use super::obstacle::obstacle;
 use super::route::{Blocker, Route, route};
 use super::surroundings::RemovalTopic;
-use super::{Engine, Gate, Situation, admission, plan};
+use super::{Engine, Gate, Situation, admission};
 use crate::kkp::objects::{ClusterKind, Condition, Feature, Features, Incompatibility, Operation};
 use crate::name::named;
 use crate::rules::{Evaluate, topic};
@@ -44,7 +45,7 @@ topic!(Standing<'_, '_> as "cluster", sees_gates: true, |standing| {
     vsphereCSIClusterID: Flag => standing.features.is_on(Feature::VsphereCsiClusterId),
     inTree: Flag => standing.engine.rules.is_in_tree(standing.situation.provider, standing.features),
     migrates: Flag => standing.engine.rules.migrates(standing.situation.provider),
-    canSwitch: Flag => plan::obstacle(standing.engine, &standing.situation).is_none(),
+    canSwitch: Flag => obstacle(standing.engine, &standing.situation).is_none(),
     heldBack: Flag => standing.holding_entry().is_some(),
     inTreeRemoved: Flag => super::hazards::is_removed(standing.engine, &standing.situation, standing.situation.version),
     migrationInProgress: Flag => standing.status == MigrationStatus::InProgress,
@@ -67,8 +68,8 @@ topic!(Standing<'_, '_> as "cluster", sees_gates: true, |standing| {
     rule => standing.external_ccm().rule()?,
     reason => standing.external_ccm().reason()?,
     remedy => standing.external_ccm().remedy()?,
-    switchRefusal => plan::obstacle(standing.engine, &standing.situation)?.cause,
-    switchRemedy => plan::obstacle(standing.engine, &standing.situation)?.way_out,
+    switchRefusal => obstacle(standing.engine, &standing.situation)?.cause,
+    switchRemedy => obstacle(standing.engine, &standing.situation)?.way_out,
     entry => standing.holding_entry()?,
     removedIn => standing.engine.rules.in_tree_removed(standing.situation.provider)?,
     refusal => standing.creation_refusal()?,

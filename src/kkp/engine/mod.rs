@@ -12,6 +12,7 @@ mod situation;
 mod admission;
 mod findings;
 mod hazards;
+mod obstacle;
 mod route;
 mod search;
 

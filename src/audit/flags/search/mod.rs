@@ -5,6 +5,7 @@
 
 mod comments;
 mod conditions;
+mod coverage;
 mod fatality;
 mod lines;
 mod names;
@@ -15,7 +16,7 @@ mod vocabulary;
 
 pub(crate) use fatality::{Fatality, LooseSetting};
 pub(crate) use outline::{Outline, Unpacker};
-pub(super) use vocabulary::{Needles, Vocabulary};
+pub(super) use vocabulary::Vocabulary;
 
 use super::arguments::CLOUD_PROVIDER;
 use super::history::{History, Term};
@@ -63,7 +64,7 @@ pub(crate) fn without_comments(text: &str) -> String {
 impl History {
     /// Whether the text has the name of a setting at all. It takes a fraction of a search.
     pub(crate) fn is_named_in(&self, text: &[u8]) -> bool {
-        self.needles().finder.is_match(text)
+        self.needles().is_match(text)
     }
 
     /// Every setting in a text that has no comments, but those of other programs.

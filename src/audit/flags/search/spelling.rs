@@ -44,7 +44,7 @@ pub(super) fn settings_on<'h, 't>(
     place: usize,
 ) -> Vec<Spelled<'h, 't>> {
     let line = lines[place].text;
-    let mut found = history.needles().finder.find_iter(line).peekable();
+    let mut found = history.needles().find_iter(line).peekable();
     if found.peek().is_none() {
         return Vec::new();
     }

@@ -1,9 +1,5 @@
 //! The word lists of the search, from the `search` section of the history.
 
-use aho_corasick::{AhoCorasick, MatchKind};
-
-use super::super::arguments::{FEATURE_GATES, LEADER_MIGRATION, PROVIDER_ID};
-use super::super::history::History;
 use super::super::program::Program;
 use crate::Faults;
 use crate::tree::Field;
@@ -20,9 +16,9 @@ pub(crate) struct Vocabulary {
     pub(super) version_words: Vec<String>,
     pub(super) rke2_name: String,
     pub(super) kubespray_variable: String,
-    kubespray_paths: Vec<String>,
-    skipped_folders: Vec<String>,
-    skipped_extensions: Vec<String>,
+    pub(super) kubespray_paths: Vec<String>,
+    pub(super) skipped_folders: Vec<String>,
+    pub(super) skipped_extensions: Vec<String>,
 }
 
 impl Vocabulary {
@@ -77,54 +73,4 @@ pub(super) fn has_any(text: &str, words: &[String]) -> bool {
 pub(super) fn first_of(text: &str, words: &[String]) -> Option<usize> {
     let text = text.to_ascii_lowercase();
     words.iter().filter_map(|word| text.find(word)).min()
-}
-
-/// All that the search looks for.
-#[derive(Debug)]
-pub(crate) struct Needles {
-    pub(super) finder: AhoCorasick,
-}
-
-impl History {
-    pub(super) fn needles(&self) -> &Needles {
-        self.needles.get_or_init(|| {
-            let mut words =
-                vec![self.vocabulary.rke2_name.as_str(), &self.vocabulary.kubespray_variable];
-            for term in self.terms.values() {
-                if !term.items.is_empty() {
-                    words.extend(term.items.iter().map(String::as_str));
-                } else if ![FEATURE_GATES, LEADER_MIGRATION, PROVIDER_ID].contains(&&*term.name) {
-                    words.push(&term.name);
-                }
-            }
-            Needles {
-                finder: crate::audit::object::finder(
-                    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest),
-                    words,
-                ),
-            }
-        })
-    }
-
-    /// Whether a file is searched, by its path below the folder that was named. Documents, logs and
-    /// program source are not.
-    pub fn searches(&self, path: &str) -> bool {
-        let Vocabulary { skipped_folders, skipped_extensions, .. } = &self.vocabulary;
-        let mut parts = path.rsplit(['/', '\\']);
-        let extensions =
-            parts.next().unwrap_or_default().rsplit_once('.').map(|(_, extension)| extension);
-        let is_skipped = |extension: &str| {
-            skipped_extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
-        };
-        !extensions.is_some_and(is_skipped)
-            && !parts.any(|folder| skipped_folders.iter().any(|own| own == folder))
-    }
-
-    pub(crate) fn rke2_name(&self) -> &str {
-        &self.vocabulary.rke2_name
-    }
-
-    pub(crate) fn shows_kubespray(&self, path: &str) -> bool {
-        has_any(&path.replace('\\', "/"), &self.vocabulary.kubespray_paths)
-    }
 }

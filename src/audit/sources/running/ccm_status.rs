@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::event::missing_in;
-use super::item::{Kind, SYSTEM};
+use super::kind::{Kind, SYSTEM};
 use crate::audit::ccm::{Catalog, Image, Install};
 use crate::audit::object::{Location, Object};
 use crate::tree::{Node, Value};

@@ -1,44 +1,20 @@
 //! The items of one running cluster, sorted by what they are.
 
-use std::ops::Deref;
-
 use foldhash::HashSet;
 use jiff::{SignedDuration, Timestamp};
 
 use super::ccm::RunningCcm;
 use super::control_plane::{NodeArguments, PlanePod};
 use super::event::Event;
-use super::item::{Balancer, Item, Kind, Role};
+use super::item::{Balancer, Item, Role};
+use super::kind::Kind;
 use super::log::Log;
+use super::placed::Placed;
 use crate::audit::ccm::{Catalog, Diagnosis, Install, Machine, Managed};
 use crate::audit::object::Location;
 
 /// How long an object is given to come up.
 const SETTLING: SignedDuration = SignedDuration::from_mins(10);
-
-/// What an item means, with its place and its age.
-pub(super) struct Placed<'a, T> {
-    pub item: &'a T,
-    pub location: &'a Location,
-    pub is_settled: bool,
-    pub newest_time: Option<Timestamp>,
-}
-
-impl<T> Clone for Placed<'_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Placed<'_, T> {}
-
-impl<T> Deref for Placed<'_, T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        self.item
-    }
-}
 
 pub(super) struct Inventory<'a> {
     pub catalog: &'a Catalog,

@@ -8,14 +8,13 @@ use once_cell::sync::Lazy;
 use super::ccm_status::CcmStatus;
 use super::control_plane::{NodeArguments, PlanePod, TALOS_MARKS};
 use super::event::Event;
+use super::kind::{Kind, SYSTEM, kind_of};
 use super::log::Log;
 use crate::audit::ccm::{Catalog, Machine};
 use crate::audit::cluster::Rules;
 use crate::audit::object::Location;
-use crate::name::named;
 use crate::tree::{Node, Shape};
 
-pub(crate) const SYSTEM: &str = "kube-system";
 const MIRROR: &str = "metadata.annotations[kubernetes.io/config.mirror]";
 const DEFAULT_CLASS: [&str; 2] = [
     "metadata.annotations[storageclass.kubernetes.io/is-default-class]",
@@ -57,24 +56,6 @@ pub(crate) static SHAPE: Shape = Shape::Object(|_| {
     });
     &FIELDS
 });
-
-named! {
-    pub(crate) enum Kind as "kind" {
-        Node,
-        Pod,
-        Deployment,
-        DaemonSet,
-        StatefulSet,
-        Service,
-        Event,
-        PersistentVolume,
-        StorageClass,
-        #[strum(serialize = "CSINode")]
-        CsiNode,
-        #[strum(serialize = "CSIDriver")]
-        CsiDriver,
-    }
-}
 
 /// An object or a log of a running cluster, or the sign that objects of some kind were listed.
 #[derive(Debug, Default)]
@@ -173,31 +154,6 @@ impl Item {
                 && is_listed
                 && object.text_at("metadata.namespace") == SYSTEM,
             role: kind.and_then(|kind| role(kind, object, location, rules)).unwrap_or_default(),
-        }
-    }
-}
-
-/// Dumps are often bare arrays, whose items must be told by their fields.
-fn kind_of(object: &Node) -> Option<Kind> {
-    const SIGNS: [(&str, Kind); 10] = [
-        ("status.nodeInfo", Kind::Node),
-        ("spec.containers", Kind::Pod),
-        ("status.numberReady", Kind::DaemonSet),
-        ("spec.strategy", Kind::Deployment),
-        ("status.loadBalancer", Kind::Service),
-        ("involvedObject", Kind::Event),
-        ("spec.persistentVolumeReclaimPolicy", Kind::PersistentVolume),
-        ("provisioner", Kind::StorageClass),
-        ("spec.drivers", Kind::CsiNode),
-        ("spec.attachRequired", Kind::CsiDriver),
-    ];
-    const GROUPS: [&str; 5] = ["", "apps", "extensions", "storage.k8s.io", "events.k8s.io"];
-    let group = object.text_at("apiVersion").rsplit_once('/').unwrap_or_default().0;
-    match object.text_at("kind") {
-        "" => SIGNS.iter().find(|(path, _)| !object.at(path).is_null()).map(|(_, kind)| *kind),
-        // Others, such as Longhorn, have a `Node` of their own.
-        kind => {
-            Kind::ALL.iter().copied().find(|known| known.name() == kind && GROUPS.contains(&group))
         }
     }
 }

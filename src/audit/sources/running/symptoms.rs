@@ -1,8 +1,10 @@
 //! What is amiss with a running cluster's Nodes, load balancers, routes and volumes.
 
 use super::event::Event;
-use super::inventory::{Inventory, Placed};
-use super::item::{Kind, Role};
+use super::inventory::Inventory;
+use super::item::Role;
+use super::kind::Kind;
+use super::placed::Placed;
 use crate::Version;
 use crate::audit::ccm::{Diagnosis, InTreeVolume, Machine, NetworkTopic, NodesTopic, VolumesTopic};
 use crate::audit::object::{Label, Location};

@@ -1,7 +1,8 @@
 //! What could not be told of a running cluster, each with what would supply it.
 
 use super::inventory::Inventory;
-use super::item::{Kind, Role};
+use super::item::Role;
+use super::kind::Kind;
 use crate::audit::ccm::some_of;
 
 /// Each Node of OpenShift has it.
