@@ -14,10 +14,10 @@ use crate::VersionSet;
 
 /// Facts that must all lie within their values. The others are free.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Conditions(Vec<Condition>);
+pub struct Conditions(Vec<FactCondition>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Condition {
+struct FactCondition {
     place: usize,
     fact: Arc<str>,
     values: Values,
@@ -53,15 +53,16 @@ impl Conditions {
 
     pub(super) fn take_first_versions(&mut self) -> Option<(Arc<str>, VersionSet)> {
         let index = self.0.iter().position(|held| matches!(held.values, Values::Versions(_)))?;
-        let Condition { fact, values: Values::Versions(set), .. } = self.0.remove(index) else {
+        let FactCondition { fact, values: Values::Versions(set), .. } = self.0.remove(index) else {
             return None;
         };
         Some((fact, set))
     }
 
     fn is_disjoint(&self, other: &Self) -> bool {
-        let excludes =
-            |a: &Condition, b: &Condition| a.place == b.place && a.values.is_disjoint(&b.values);
+        let excludes = |a: &FactCondition, b: &FactCondition| {
+            a.place == b.place && a.values.is_disjoint(&b.values)
+        };
         self.0.iter().any(|own| other.0.iter().any(|theirs| excludes(own, theirs)))
     }
 }
@@ -126,7 +127,7 @@ impl Analysis<'_> {
         let matters = groups.len() > 1;
         for (classes, below) in groups.iter_mut().filter(|_| matters) {
             let fact = self.facts[place].name.clone();
-            let condition = Condition { place, fact, values: Values::union(classes) };
+            let condition = FactCondition { place, fact, values: Values::union(classes) };
             below.iter_mut().for_each(|case| case.when.0.insert(0, condition.clone()));
         }
         Ok(groups.into_iter().flat_map(|(_, below)| below).collect())

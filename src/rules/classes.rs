@@ -134,14 +134,14 @@ impl Serialize for Values {
 
 /// Values that every rule treats alike, with one that stands for them all.
 #[derive(Clone, Debug)]
-pub(super) struct Class {
+pub(super) struct ValueClass {
     pub values: Values,
     pub example: OwnedValue,
 }
 
 /// The classes of each fact that a gate may ask about.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Classes(Vec<Vec<Class>>);
+pub(crate) struct Classes(Vec<Vec<ValueClass>>);
 
 impl Classes {
     /// `checks` are all that rules make, each with the place of its fact.
@@ -173,7 +173,7 @@ impl Classes {
 
     /// The classes under which membership of `sets` matters too.
     pub fn refined(&self, sets: &[&VersionSet], budget: &Budget) -> Result<Self, TooLarge> {
-        let refine = |(fact, classes): (usize, &Vec<Class>)| {
+        let refine = |(fact, classes): (usize, &Vec<ValueClass>)| {
             let parts: Vec<_> = self.version_sets(fact).cloned().collect();
             if parts.is_empty() {
                 return Ok(classes.clone());
@@ -183,7 +183,7 @@ impl Classes {
         self.0.iter().enumerate().map(refine).collect::<Result<_, _>>().map(Self)
     }
 
-    pub(super) fn of(&self, fact: usize) -> &[Class] {
+    pub(super) fn of(&self, fact: usize) -> &[ValueClass] {
         &self.0[fact]
     }
 
@@ -207,10 +207,10 @@ impl Classes {
     }
 }
 
-fn classes(parts: impl IntoIterator<Item = Values>) -> Vec<Class> {
+fn classes(parts: impl IntoIterator<Item = Values>) -> Vec<ValueClass> {
     parts
         .into_iter()
-        .filter_map(|values| Some(Class { example: values.example()?, values }))
+        .filter_map(|values| Some(ValueClass { example: values.example()?, values }))
         .collect()
 }
 
@@ -218,7 +218,7 @@ fn version_classes(
     parts: Vec<VersionSet>,
     sets: Vec<&VersionSet>,
     budget: &Budget,
-) -> Result<Vec<Class>, TooLarge> {
+) -> Result<Vec<ValueClass>, TooLarge> {
     Ok(classes(partition(parts, sets, budget)?.into_iter().map(Values::Versions)))
 }
 

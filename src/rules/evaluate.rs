@@ -44,11 +44,11 @@ impl Table {
 pub(super) type Lacking = usize;
 
 /// How a rule fared: it matched, or this test failed, or this fact is missing.
-type Outcome<'t> = Result<Option<&'t Test>, Lacking>;
+type Attempt<'t> = Result<Option<&'t Test>, Lacking>;
 
 /// Hears of each rule that is tried, and of the gate that it belongs to.
-trait Observer<'t>: FnMut(usize, &'t Rule, Outcome<'t>) {}
-impl<'t, F: FnMut(usize, &'t Rule, Outcome<'t>)> Observer<'t> for F {}
+trait Observer<'t>: FnMut(usize, &'t Rule, Attempt<'t>) {}
+impl<'t, F: FnMut(usize, &'t Rule, Attempt<'t>)> Observer<'t> for F {}
 
 impl<'t> Evaluator<'t> {
     #[inline(always)]
@@ -95,7 +95,7 @@ impl<'t> Evaluator<'t> {
         let trace = |gate| {
             let mut tried = Vec::new();
             let _ =
-                self.first_match(gate, facts, &mut |asked, rule: &'t Rule, outcome: Outcome| {
+                self.first_match(gate, facts, &mut |asked, rule: &'t Rule, outcome: Attempt| {
                     let outcome = match outcome {
                         Ok(None) => Tried::Matched,
                         Ok(Some(test)) => Tried::Failed(test.to_string()),
@@ -179,7 +179,7 @@ impl<'t> Evaluator<'t> {
         rule: &'t Rule,
         facts: &(impl Facts + ?Sized),
         observe: &mut impl Observer<'t>,
-    ) -> Outcome<'t> {
+    ) -> Attempt<'t> {
         for test in &rule.tests {
             if !self.holds(test, facts, observe)? {
                 return Ok(Some(test));

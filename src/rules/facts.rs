@@ -63,9 +63,9 @@ macro_rules! facts {
             #[allow(unused_variables, reason = "there may be no fact")]
             fn get(&self, fact: usize) -> $crate::rules::Value<'_> {
                 #[allow(non_camel_case_types, dead_code, reason = "spelled as tables spell them")]
-                enum Place { $($name),* }
+                enum Numbered { $($name),* }
                 let $this = self;
-                $(if fact == Place::$name as usize { return $value.into(); })*
+                $(if fact == Numbered::$name as usize { return $value.into(); })*
                 $crate::rules::Value::Missing
             }
         }

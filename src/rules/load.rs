@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::classes::Classes;
 use super::findings::FindingKind;
 use super::schema::{Schema, Scope};
-use super::syntax::Reader;
+use super::syntax::RuleReader;
 use super::table::{Gate, Rule, Table};
 use crate::tree::Field;
 use crate::{Fault, Faults};
@@ -63,7 +63,7 @@ impl Table {
         let added = own_gates.into_iter().filter(|name| !schema.gates.contains(name));
         let names: Vec<_> = schema.gates.iter().copied().chain(added).collect();
         faults.keep(names.first().ok_or_else(|| root.missing("gates")));
-        let reader = Reader { schema: &schema, gates: &names };
+        let reader = RuleReader { schema: &schema, gates: &names };
         let (gates, lines) = read_gates(root, reader, base, &mut faults);
 
         let findings =
@@ -93,7 +93,7 @@ impl Table {
 /// Each gate, and its line unless some rule of it is faulty.
 fn read_gates(
     root: Field,
-    reader: Reader,
+    reader: RuleReader,
     base: Option<&Table>,
     faults: &mut Faults,
 ) -> (Vec<Gate>, Vec<Option<u32>>) {

@@ -8,12 +8,12 @@ use crate::{Constraint, Fault, Faults, UnknownName};
 
 /// The names that a table's rules may use.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a> {
+pub(super) struct RuleReader<'a> {
     pub schema: &'a Schema,
     pub gates: &'a [&'a str],
 }
 
-impl Reader<'_> {
+impl RuleReader<'_> {
     pub fn gate_rule(self, field: Field) -> Result<Rule, Faults> {
         let mut faults = Faults::default();
         let rule =
@@ -136,7 +136,7 @@ impl Reader<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RuleReader<'a> {
     fn scope(self, field: Field) -> Result<&'a Scope, Fault> {
         let name = field.text()?;
         let scopes = &self.schema.scopes;

@@ -28,7 +28,7 @@ pub(crate) fn read<T: Send>(
     convert: impl Fn(Found) -> Option<T> + Sync,
 ) -> Vec<T> {
     let aliases = &Aliases::new(bytes.len(), LateMerge::Wins);
-    let reader = Reader { shape, aliases, piece_size, convert };
+    let reader = ObjectReader { shape, aliases, piece_size, convert };
     let found = decode(bytes).and_then(|text| {
         let found = parallel::map(&documents(&text), bytes.len() > piece_size, |span| {
             reader.document(*span)
@@ -55,14 +55,14 @@ fn join<T>(parts: Vec<Vec<T>>) -> Vec<T> {
     parts.into_iter().reduce(join).unwrap_or_default()
 }
 
-struct Reader<'a, F> {
+struct ObjectReader<'a, F> {
     shape: &'a Shape,
     aliases: &'a Aliases,
     piece_size: usize,
     convert: F,
 }
 
-impl<T: Send, F: Fn(Found) -> Option<T> + Sync> Reader<'_, F> {
+impl<T: Send, F: Fn(Found) -> Option<T> + Sync> ObjectReader<'_, F> {
     fn document(&self, span: Span) -> Vec<T> {
         if let Some(found) = (span.text.len() > self.piece_size).then(|| self.cut(span)).flatten() {
             return found;

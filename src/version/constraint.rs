@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::set::Part;
+use super::set::Precision;
 use super::{Dialect, Version, VersionSet, split_suffix};
 
 /// A version constraint as it was written, with the set that it means.
@@ -88,10 +88,10 @@ impl fmt::Display for Constraint {
 const OPERATORS: [&str; 11] = ["!=", ">=", "=>", "<=", "=<", "~>", ">", "<", "=", "~", "^"];
 
 /// An operator, and the version that it compares with.
-type Term = (&'static str, Operand);
+type Comparison = (&'static str, Operand);
 
 /// The terms between two `||`.
-fn terms(text: &str, after_or: bool, before_or: bool) -> Result<Vec<Term>, ConstraintError> {
+fn terms(text: &str, after_or: bool, before_or: bool) -> Result<Vec<Comparison>, ConstraintError> {
     let mut terms = Vec::new();
     let mut rest = text.trim_ascii_start();
     let mut touches_or = after_or && rest.len() == text.len();
@@ -129,7 +129,7 @@ fn terms(text: &str, after_or: bool, before_or: bool) -> Result<Vec<Term>, Const
 }
 
 impl Dialect {
-    fn matching_all(self, terms: &[Term]) -> Result<VersionSet, ConstraintError> {
+    fn matching_all(self, terms: &[Comparison]) -> Result<VersionSet, ConstraintError> {
         let excluded =
             terms.iter().map(|(operator, operand)| Ok(operand.set(operator, self)?.complement()));
         let excluded = excluded.collect::<Result<Vec<_>, _>>()?;
@@ -150,7 +150,7 @@ fn is_space(c: char) -> bool {
 /// The version in a term, with zeros from its first wildcard or missing part on.
 struct Operand {
     version: Version,
-    wildcard: Option<Part>,
+    wildcard: Option<Precision>,
 }
 
 impl Operand {
@@ -165,7 +165,9 @@ impl Operand {
         let mut parts = core.split('.');
         let mut numbers = [0; 3];
         let mut wildcard = None;
-        for (number, part) in numbers.iter_mut().zip([Part::Major, Part::Minor, Part::Patch]) {
+        for (number, part) in
+            numbers.iter_mut().zip([Precision::Major, Precision::Minor, Precision::Patch])
+        {
             let text = parts.next().unwrap_or("*");
             if text.is_empty() || !text.bytes().all(|byte| b"0123456789xX*".contains(&byte)) {
                 return None;
@@ -193,33 +195,35 @@ impl Operand {
             (">=" | "=>", _) => at_least,
             ("<", _) => at_least.complement(),
 
-            (">", None | Some(Part::Major)) => VersionSet::above(version),
-            (">", Some(Part::Minor)) => after(Part::Major),
-            (">", Some(Part::Patch)) => after(Part::Minor),
+            (">", None | Some(Precision::Major)) => VersionSet::above(version),
+            (">", Some(Precision::Minor)) => after(Precision::Major),
+            (">", Some(Precision::Patch)) => after(Precision::Minor),
 
             ("<=" | "=<", None) => VersionSet::above(version).complement(),
-            ("<=" | "=<", Some(Part::Minor)) => after(Part::Major).complement(),
-            ("<=" | "=<", Some(_)) => after(Part::Minor).complement(),
+            ("<=" | "=<", Some(Precision::Minor)) => after(Precision::Major).complement(),
+            ("<=" | "=<", Some(_)) => after(Precision::Minor).complement(),
 
-            ("!=", None | Some(Part::Major)) => exactly().complement(),
+            ("!=", None | Some(Precision::Major)) => exactly().complement(),
             ("!=", _) if dialect == Dialect::Ordered => self.set("=", dialect)?.complement(),
-            ("!=", Some(Part::Minor)) => {
+            ("!=", Some(Precision::Minor)) => {
                 let line = VersionSet::from_first_prerelease(version.numbers);
-                line.without(&after(Part::Major)).complement()
+                line.without(&after(Precision::Major)).complement()
             }
             ("!=", _) if version.is_prerelease() => {
                 return Err(ConstraintError::WildcardPrerelease);
             }
-            ("!=", _) => at_least.without(&after(Part::Minor)).releases().complement(),
+            ("!=", _) => at_least.without(&after(Precision::Minor)).releases().complement(),
 
-            ("^", _) if major > 0 => at_least.without(&after(Part::Major)),
-            ("^", None | Some(Part::Major)) if minor == 0 => at_least.without(&after(Part::Patch)),
+            ("^", _) if major > 0 => at_least.without(&after(Precision::Major)),
+            ("^", None | Some(Precision::Major)) if minor == 0 => {
+                at_least.without(&after(Precision::Patch))
+            }
             ("" | "=", None) => exactly(),
 
             // What is left reads as a tilde.
-            (_, Some(Part::Minor)) => at_least.without(&after(Part::Major)),
-            (_, None | Some(Part::Major)) if version.numbers == (0, 0, 0) => at_least,
-            _ => at_least.without(&after(Part::Minor)),
+            (_, Some(Precision::Minor)) => at_least.without(&after(Precision::Major)),
+            (_, None | Some(Precision::Major)) if version.numbers == (0, 0, 0) => at_least,
+            _ => at_least.without(&after(Precision::Minor)),
         })
     }
 }

@@ -42,7 +42,7 @@ impl Hash for VersionSet {
 
 /// How much of a version is held fixed.
 #[derive(Clone, Copy)]
-pub(super) enum Part {
+pub(super) enum Precision {
     Major,
     Minor,
     Patch,
@@ -68,7 +68,7 @@ impl VersionSet {
     /// `version` and everything after it, pre-releases included.
     pub fn at_least(version: &Version) -> Self {
         let prereleases = if !version.is_prerelease() {
-            Self::after_line(version, Part::Patch).prereleases
+            Self::after_line(version, Precision::Patch).prereleases
         } else if *version == first_prerelease(ZERO) {
             Ranges::full()
         } else {
@@ -86,7 +86,7 @@ impl VersionSet {
         // Nothing lies between `rc.1` and `rc.1.0`.
         match Prerelease::new(&format!("{}.0", version.pre)) {
             Ok(pre) => Self::at_least(&Version { pre, ..version.clone() }),
-            Err(_) => Self::after_line(version, Part::Patch),
+            Err(_) => Self::after_line(version, Precision::Patch),
         }
     }
 
@@ -113,12 +113,12 @@ impl VersionSet {
     }
 
     /// Everything after the last version that shares `version`'s numbers up to `part`.
-    pub(super) fn after_line(version: &Version, part: Part) -> Self {
+    pub(super) fn after_line(version: &Version, part: Precision) -> Self {
         next(version.numbers, part).map_or_else(Self::empty, Self::from_first_prerelease)
     }
 
     /// The same, but without the pre-releases that lead up to the next line.
-    pub(super) fn from_next_line(version: &Version, part: Part) -> Self {
+    pub(super) fn from_next_line(version: &Version, part: Precision) -> Self {
         let first = next(version.numbers, part).map(Version::release);
         first.as_ref().map_or_else(Self::empty, Self::at_least)
     }
@@ -241,12 +241,14 @@ fn first_prerelease(numbers: Numbers) -> Version {
 }
 
 /// Counts `part` up, carrying on overflow.
-pub(super) fn next((major, minor, patch): Numbers, part: Part) -> Option<Numbers> {
+pub(super) fn next((major, minor, patch): Numbers, part: Precision) -> Option<Numbers> {
     let next_major = || Some((major.checked_add(1)?, 0, 0));
     let next_minor = || minor.checked_add(1).map(|minor| (major, minor, 0)).or_else(next_major);
     match part {
-        Part::Major => next_major(),
-        Part::Minor => next_minor(),
-        Part::Patch => patch.checked_add(1).map(|patch| (major, minor, patch)).or_else(next_minor),
+        Precision::Major => next_major(),
+        Precision::Minor => next_minor(),
+        Precision::Patch => {
+            patch.checked_add(1).map(|patch| (major, minor, patch)).or_else(next_minor)
+        }
     }
 }

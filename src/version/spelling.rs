@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::set::{Part, ZERO, next};
+use super::set::{Precision, ZERO, next};
 use super::{Dialect, Numbers, Version, VersionSet};
 
 /// A set as text. KKP's dialect cannot name pre-releases without the releases between them, so a
@@ -84,7 +84,7 @@ fn spell_releases((start, end): (Numbers, Option<Numbers>)) -> String {
     match end.map(Version::release) {
         None if start == ZERO => "*".into(),
         None => format!(">={first}"),
-        Some(_) if end == next(start, Part::Patch) => first.to_string(),
+        Some(_) if end == next(start, Precision::Patch) => first.to_string(),
         Some(end) if start == ZERO => format!("<{end}"),
         Some(end) => format!(">={first}, <{end}"),
     }

@@ -54,10 +54,10 @@ fn every_sarif_result_has_a_place_and_a_fingerprint_of_its_own() {
     let run = &unplaced.json()["runs"][0];
     let results = run["results"].as_array().unwrap();
     let all = |pointer| {
-        std::collections::results
+        results
             .iter()
             .map(|result| result.pointer(pointer).unwrap().as_str().unwrap())
-            .collect::<BTreeSet<_>>()
+            .collect::<std::collections::BTreeSet<_>>()
     };
     assert_eq!(
         all("/locations/0/physicalLocation/artifactLocation/uri"),

@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use once_cell::sync::{Lazy, OnceCell};
 
 use super::causes::Cause;
-use super::entry::Entry;
+use super::entry::KnownCcm;
 use super::image::Image;
 use super::installer::Installer;
 use super::scheduling::{ControlPlaneNodes, Host};
@@ -23,7 +23,7 @@ pub(super) const COMMON_NAME: &str = "cloud-controller-manager";
 /// The CCMs' images and charts, what installs them, and the CSI drivers that took over in-tree volumes.
 #[derive(Debug, Default)]
 pub struct Catalog {
-    pub(super) ccms: Vec<Arc<Entry>>,
+    pub(super) ccms: Vec<Arc<KnownCcm>>,
     pub(super) installers: Vec<Installer>,
     control_plane_nodes: Vec<ControlPlaneNodes>,
     stub_images: Vec<String>,
@@ -79,7 +79,7 @@ impl Catalog {
         self.names.get_or_init(build).is_match(text)
     }
 
-    pub(super) fn entry_of(&self, image: &Image) -> Option<&Arc<Entry>> {
+    pub(super) fn entry_of(&self, image: &Image) -> Option<&Arc<KnownCcm>> {
         self.ccms.iter().find(|entry| entry.images.iter().any(|known| image.is(known)))
     }
 
@@ -98,7 +98,7 @@ impl Catalog {
     /// Our name for what `--cloud-provider` calls this.
     pub(crate) fn provider_called(&self, flag: &str) -> Option<&str> {
         let is_called =
-            |entry: &&Arc<Entry>| entry.provider == flag || entry.flag.as_deref() == Some(flag);
+            |entry: &&Arc<KnownCcm>| entry.provider == flag || entry.flag.as_deref() == Some(flag);
         Some(&self.ccms.iter().find(is_called)?.provider)
     }
 
@@ -147,7 +147,7 @@ impl Catalog {
         let file = CatalogFile { root, extends: is_extension(root)? };
         let word = |word: Field| word.parse::<String>();
         Ok(Self {
-            ccms: file.rows("ccms", &built_in.ccms, |row| Entry::read(row).map(Arc::new))?,
+            ccms: file.rows("ccms", &built_in.ccms, |row| KnownCcm::read(row).map(Arc::new))?,
             stub_images: file.rows("stubs.images", &built_in.stub_images, word)?,
             stub_schemes: file.rows("stubs.providerIDs", &built_in.stub_schemes, word)?,
             managed: file.rows("managed", &built_in.managed, Managed::read)?,

@@ -8,7 +8,7 @@ const USUAL_TAG_KEYS: [&str; 1] = ["image.tag"];
 const USUAL_IMAGE_KEYS: [&str; 3] = ["image.repository", "image.name", "image"];
 
 #[derive(Debug)]
-pub(super) struct Chart {
+pub(super) struct KnownChart {
     pub name: String,
     versions: Vec<(Version, String)>,
     /// The chart's versions whose minor is that of their CCM.
@@ -19,7 +19,7 @@ pub(super) struct Chart {
     pub image_keys: Vec<String>,
 }
 
-impl Chart {
+impl KnownChart {
     pub fn read(row: Field) -> Result<Self, Faults> {
         row.only(&["name", "versions", "sharesMinor", "equal", "tag", "image"])?;
         let keys = |key, usual: &[&str]| {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::broken::{Broken, holds};
-use super::chart::Chart;
-use super::entry::Entry;
+use super::chart::KnownChart;
+use super::entry::KnownCcm;
 use super::image::Image;
 use crate::audit::object::{Known, Object, Unknown, View};
 use crate::{Constraint, Version, tree};
@@ -15,10 +15,10 @@ pub(super) struct Chosen {
     pub breakage: Option<Arc<Broken>>,
 }
 
-impl Chart {
+impl KnownChart {
     /// `wanted` is a version of the chart or a range, and empty for the newest. The strongest of the
     /// `values` come first.
-    pub fn choose(&self, entry: &Entry, wanted: &str, values: &[View]) -> Chosen {
+    pub fn choose(&self, entry: &KnownCcm, wanted: &str, values: &[View]) -> Chosen {
         let given = |keys: &[String]| {
             let mut found =
                 values.iter().flat_map(|&values| keys.iter().map(move |key| value_in(values, key)));

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::broken::Broken;
-use super::chart::Chart;
+use super::chart::KnownChart;
 use crate::name::named;
 use crate::tree::Field;
 use crate::{Faults, Minor};
 
 #[derive(Debug)]
-pub(super) struct Entry {
+pub(super) struct KnownCcm {
     pub provider: String,
     /// Its name for `--cloud-provider`, where that is not the provider's.
     pub flag: Option<String>,
@@ -18,7 +18,7 @@ pub(super) struct Entry {
     pub commands: Vec<String>,
     pub not_with_command: Option<String>,
     pub tags: Option<Tags>,
-    pub chart: Option<Chart>,
+    pub chart: Option<KnownChart>,
     pub url: Option<ReleaseUrl>,
     pub broken: Vec<Arc<Broken>>,
     pub leaves_taint_to_another: bool,
@@ -57,7 +57,7 @@ pub(super) struct ReleaseUrl {
     pub has_version: bool,
 }
 
-impl Entry {
+impl KnownCcm {
     pub fn read(row: Field) -> Result<Self, Faults> {
         row.only(&[
             "provider",
@@ -80,7 +80,7 @@ impl Entry {
             commands: row.words_at("commands")?,
             not_with_command: row.parse_at("notWithCommand")?,
             tags: row.get("tags")?.map(Tags::read).transpose()?,
-            chart: row.get("chart")?.map(Chart::read).transpose()?,
+            chart: row.get("chart")?.map(KnownChart::read).transpose()?,
             url: row.get("url")?.map(ReleaseUrl::read).transpose()?,
             broken: broken.map(|row| Broken::read(row).map(Arc::new)).collect::<Result<_, _>>()?,
             id_schemes: row.words_at("providerIDs")?,

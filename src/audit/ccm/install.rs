@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::broken::Broken;
-use super::entry::Entry;
+use super::entry::KnownCcm;
 use super::pod::Pod;
 use crate::audit::object::Location;
 
@@ -29,7 +29,7 @@ pub(crate) struct Install {
     /// The kind of the object that installs it. A file has none.
     pub kind: String,
     pub name: String,
-    pub(super) entry: Option<Arc<Entry>>,
+    pub(super) entry: Option<Arc<KnownCcm>>,
     pub(super) breakage: Option<Arc<Broken>>,
     /// `None` if its pods are not known.
     pub(super) pod: Option<Pod>,
@@ -57,7 +57,7 @@ impl Install {
     }
 
     pub(super) fn of_entry(
-        entry: &Arc<Entry>,
+        entry: &Arc<KnownCcm>,
         version: Option<String>,
         kind: &str,
         name: &str,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::catalog::{COMMON_NAME, Catalog};
 use super::container::{command_line, pod_spec, programs};
-use super::entry::Entry;
+use super::entry::KnownCcm;
 use super::image::Image;
 use super::install::{Ccm, Install};
 use super::pod::{Pod, option};
@@ -99,8 +99,8 @@ fn identify<'a>(
     image: &'a Image,
     words: &'a [String],
     catalog: &'a Catalog,
-) -> Option<(&'a str, Option<&'a Arc<Entry>>)> {
-    let runs = |entry: &&Arc<Entry>| {
+) -> Option<(&'a str, Option<&'a Arc<KnownCcm>>)> {
+    let runs = |entry: &&Arc<KnownCcm>| {
         programs(words).any(|program| entry.commands.iter().any(|known| known == program))
     };
     if let Some(entry) = catalog.entry_of(image).or_else(|| catalog.ccms.iter().find(runs)) {

@@ -29,13 +29,13 @@ pub struct Component {
     pub(super) may_fail: bool,
     pub(super) fails_from: Option<Minor>,
     /// What stops it now, or else first.
-    pub(super) failure: Option<Arc<Failure>>,
+    pub(super) failure: Option<Arc<Stoppage>>,
     pub(super) place: Arc<Place>,
 }
 
 /// What stops a component, in the words of a finding.
 #[derive(Debug)]
-pub(super) struct Failure {
+pub(super) struct Stoppage {
     version: String,
     flags: String,
     edits: String,
@@ -43,7 +43,7 @@ pub(super) struct Failure {
     locations: Vec<Location>,
 }
 
-impl Failure {
+impl Stoppage {
     /// Each culprit comes with the edit that the history gives for it.
     pub fn new(version: String, culprits: &[(&Argument, &str)]) -> Option<Self> {
         let edit = |(argument, by_history): &(&Argument, &str)| {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::arguments::Argument;
-use super::component::{Component, Failure};
+use super::component::{Component, Stoppage};
 use super::fatal::FatalRow;
 use super::history::History;
 use super::launch::Launch;
@@ -129,7 +129,7 @@ impl<'a> Timeline<'a> {
         }
     }
 
-    fn present_failure(&self) -> Option<Failure> {
+    fn present_failure(&self) -> Option<Stoppage> {
         if self.versions.judged().is_none() {
             let fails_always = self.history.minors().all(|minor| self.is_fatal_in(minor));
             let oldest = History::OLDEST.newest_patch();
@@ -164,8 +164,8 @@ impl<'a> Timeline<'a> {
         self.history.minors().filter(|minor| *minor >= first).find(is_fatal)
     }
 
-    fn failure_at(&self, version: &Version, shown: String) -> Option<Failure> {
-        Failure::new(shown, &self.at(version).culprits_at(version.minor()))
+    fn failure_at(&self, version: &Version, shown: String) -> Option<Stoppage> {
+        Stoppage::new(shown, &self.at(version).culprits_at(version.minor()))
     }
 
     fn is_fatal_in(&self, minor: Minor) -> bool {

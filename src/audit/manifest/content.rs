@@ -10,16 +10,16 @@ use crate::kkp::{self, Cluster, Configuration, DefaultTemplate, Seed};
 use crate::tree::{self, Field, Node, Shape};
 use crate::{Fault, FaultKind, Faults};
 
-pub(super) static SHAPE: Shape = Shape::Object(|api_version| match api_version.map(Group::of) {
-    Some(Group::Kkp) => &kkp::objects::path::SHAPE,
-    Some(Group::Family(family)) if family.is_bare() => &Shape::All,
-    Some(Group::Definitions) => &tree::SCALAR,
-    Some(Group::Family(_)) => &object::SHAPE,
-    Some(Group::Other) | None => &Shape::All,
+pub(super) static SHAPE: Shape = Shape::Object(|api_version| match api_version.map(ApiGroup::of) {
+    Some(ApiGroup::Kkp) => &kkp::objects::path::SHAPE,
+    Some(ApiGroup::Family(family)) if family.is_bare() => &Shape::All,
+    Some(ApiGroup::Definitions) => &tree::SCALAR,
+    Some(ApiGroup::Family(_)) => &object::SHAPE,
+    Some(ApiGroup::Other) | None => &Shape::All,
 });
 
 #[derive(Clone, Copy, PartialEq)]
-enum Group {
+enum ApiGroup {
     Kkp,
     Family(Family),
     /// CustomResourceDefinitions, which are large and never matter.
@@ -27,7 +27,7 @@ enum Group {
     Other,
 }
 
-impl Group {
+impl ApiGroup {
     /// Any case will do here, so that a wrong one is reported and not skipped.
     fn of(api_version: &str) -> Self {
         let group = api_version.split('/').next().unwrap_or_default().trim().to_ascii_lowercase();
@@ -53,12 +53,12 @@ impl Content {
             _ => faults.within(kind),
         };
         let content = match group {
-            Group::Kkp if kind == "KubermaticConfiguration" => {
+            ApiGroup::Kkp if kind == "KubermaticConfiguration" => {
                 return Self::Configuration(
                     Configuration::read(node.field()).map(Box::new).map_err(name_faults),
                 );
             }
-            Group::Family(family) => {
+            ApiGroup::Family(family) => {
                 Self::of_family(family, kind, node, location, options).map_err(Faults::from)
             }
             _ => Self::of_kkp(kind, node.field()),
@@ -142,24 +142,27 @@ fn loosely<'a>(object: Field<'a>, key: &str) -> &'a str {
 }
 
 /// The group and kind of an object that may describe a cluster.
-fn identify<'a>(object: Field<'a>, options: &Options) -> Result<Option<(Group, &'a str)>, Fault> {
+fn identify<'a>(
+    object: Field<'a>,
+    options: &Options,
+) -> Result<Option<(ApiGroup, &'a str)>, Fault> {
     let api_version = loosely(object, "apiVersion");
     let kind = loosely(object, "kind");
-    let group = Group::of(api_version);
+    let group = ApiGroup::of(api_version);
     if kind.ends_with("List") && !api_version.is_empty() {
         // Its items, had it any, would have been read.
         return object.items_at("items").map(|_| None);
     }
     match group {
-        Group::Family(Family::Core) if kind == "ConfigMap" => return Ok(Some((group, kind))),
-        Group::Other | Group::Definitions | Group::Family(Family::Core) => {
+        ApiGroup::Family(Family::Core) if kind == "ConfigMap" => return Ok(Some((group, kind))),
+        ApiGroup::Other | ApiGroup::Definitions | ApiGroup::Family(Family::Core) => {
             return refuse_if_group_is_missing(object, api_version, kind, options).map(|()| None);
         }
         _ => {}
     }
     object.require("apiVersion")?.cased(&[&api_version.to_ascii_lowercase()])?;
     let kind = object.require("kind")?;
-    if group != Group::Kkp {
+    if group != ApiGroup::Kkp {
         return Ok(Some((group, kind.text()?)));
     }
     let kind = kind.kind(&KINDS)?;

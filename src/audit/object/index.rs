@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use foldhash::{HashMap, HashSet};
 
 use super::family::{CoreKind, Family};
-use super::region::{Region, Scope};
+use super::region::{NamespaceScope, Region};
 use super::resource::Object;
 use super::unknown::{Known, Unknown};
 use super::view::View;
@@ -75,7 +75,7 @@ impl<'o> FullName<'o> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Lookup<'o> {
     name: FullName<'o>,
-    scope: Scope<'o>,
+    scope: NamespaceScope<'o>,
 }
 
 impl<'o> Lookup<'o> {

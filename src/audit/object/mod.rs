@@ -25,7 +25,7 @@ pub(crate) use index::{Id, Index, Lookup, Nearest, Reference};
 pub(crate) use keys::{below, is_at_or_below};
 pub(crate) use labels::{Label, Labels};
 pub(crate) use memo::Memo;
-pub(crate) use region::{Region, Scope};
+pub(crate) use region::{NamespaceScope, Region};
 pub(crate) use resource::{Origin, SHAPE};
 pub(crate) use selector::{Selector, SelectorIndex};
 pub(crate) use twins::drop_twins;

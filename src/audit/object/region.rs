@@ -46,24 +46,27 @@ impl<'o> Region<'o> {
     }
 
     /// The scopes here in which an object of this namespace is found.
-    pub fn scopes_holding(self, namespace: &'o str) -> [Scope<'o>; 2] {
+    pub fn scopes_holding(self, namespace: &'o str) -> [NamespaceScope<'o>; 2] {
         [Namespaces::of(namespace), Namespaces::All]
-            .map(|namespaces| Scope { region: self, namespaces })
+            .map(|namespaces| NamespaceScope { region: self, namespaces })
     }
 
     /// The scopes here to search for an object of this namespace, the best first.
-    pub fn scopes_for(self, namespace: &'o str) -> impl Iterator<Item = Scope<'o>> {
+    pub fn scopes_for(self, namespace: &'o str) -> impl Iterator<Item = NamespaceScope<'o>> {
         let wanted = match Namespaces::of(namespace) {
             Namespaces::Unset => [Some(Namespaces::All), None],
             exact => [Some(exact), Some(Namespaces::Unset)],
         };
-        wanted.into_iter().flatten().map(move |namespaces| Scope { region: self, namespaces })
+        wanted
+            .into_iter()
+            .flatten()
+            .map(move |namespaces| NamespaceScope { region: self, namespaces })
     }
 }
 
 /// Some namespaces of a region.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Scope<'o> {
+pub(crate) struct NamespaceScope<'o> {
     pub region: Region<'o>,
     namespaces: Namespaces<'o>,
 }

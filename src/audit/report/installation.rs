@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
-use super::kkp_objects::{Identity, Placed, configure, settle_namesakes};
+use super::kkp_objects::{Identity, Positioned, configure, settle_namesakes};
 use super::row::Assessed;
 use super::row::{Answers, Row};
 use crate::audit::manifest::{Content, Document};
@@ -25,11 +25,11 @@ pub(super) struct Installation<'a> {
     pub has_own_lists: bool,
     /// What findings about the whole installation name.
     subject: Subject,
-    seeds: Vec<Placed<'a, Seed>>,
+    seeds: Vec<Positioned<'a, Seed>>,
     sites: Sites<'a>,
     members: Vec<Member<'a>>,
     /// The manifests of stored clusters, each after its cluster.
-    changes: Vec<(&'a Cluster, Placed<'a, Cluster>)>,
+    changes: Vec<(&'a Cluster, Positioned<'a, Cluster>)>,
 }
 
 pub(super) struct Member<'a> {
@@ -58,11 +58,11 @@ impl<'a> Installation<'a> {
         for (position, Document { location, content }) in documents.iter().enumerate() {
             match content {
                 Content::Cluster(cluster) => {
-                    clusters.push(Placed { position, location, object: &**cluster })
+                    clusters.push(Positioned { position, location, object: &**cluster })
                 }
                 Content::Template(defaults, cluster) => {
-                    templates.push(Placed { position, location, object: &**defaults });
-                    clusters.extend(cluster.as_deref().map(|object| Placed {
+                    templates.push(Positioned { position, location, object: &**defaults });
+                    clusters.extend(cluster.as_deref().map(|object| Positioned {
                         position,
                         location,
                         object,
@@ -71,10 +71,10 @@ impl<'a> Installation<'a> {
                 Content::Seed(seed) => {
                     let faults = seed.faults.clone().within(format_args!("Seed `{}`", seed.name));
                     errors.extend(faults.into_iter().map(|fault| location.error(fault)));
-                    seeds.push(Placed { position, location, object: &**seed });
+                    seeds.push(Positioned { position, location, object: &**seed });
                 }
                 Content::Configuration(Ok(sound)) => {
-                    configurations.push(Placed { position, location, object: &**sound })
+                    configurations.push(Positioned { position, location, object: &**sound })
                 }
                 Content::Configuration(Err(faults)) => {
                     errors.extend(faults.iter().map(|fault| location.error(fault.clone())));
@@ -117,13 +117,13 @@ impl<'a> Installation<'a> {
     }
 
     /// A manifest from Git looks new. Beside the stored Cluster, it is a change to that.
-    fn admit(&mut self, clusters: Vec<Placed<'a, Cluster>>, errors: &mut Vec<InputError>) {
+    fn admit(&mut self, clusters: Vec<Positioned<'a, Cluster>>, errors: &mut Vec<InputError>) {
         let stored =
             clusters.iter().map(|placed| placed.object).filter(|cluster| !cluster.is_new());
         let stored: HashMap<_, _> =
             stored.map(|cluster| ((cluster.kind, &cluster.name), cluster)).collect();
         for placed in clusters {
-            let Placed { position, location, object: cluster } = placed;
+            let Positioned { position, location, object: cluster } = placed;
             if cluster.is_new()
                 && let Some(stored) = stored.get(&(cluster.kind, &cluster.name))
             {
@@ -231,7 +231,7 @@ impl<'a> Installation<'a> {
     ) -> Vec<Reported> {
         let mut reported = Vec::new();
         let mut seen = HashSet::default();
-        for Placed { location, object: seed, .. } in &self.seeds {
+        for Positioned { location, object: seed, .. } in &self.seeds {
             let subject = Arc::new(Subject::new("Seed", &seed.name, location));
             for (name, datacenter) in &seed.datacenters {
                 let Ok(spec) = &datacenter.spec else { continue };
@@ -253,7 +253,7 @@ impl<'a> Installation<'a> {
         let in_use: HashSet<_> = clusters.map(|cluster| &cluster.spec.cloud.datacenter).collect();
         let mut reported = Vec::new();
         let mut seen = HashSet::default();
-        for Placed { location, object: seed, .. } in &self.seeds {
+        for Positioned { location, object: seed, .. } in &self.seeds {
             let has_cluster_in_input = seed.datacenters.keys().any(|name| in_use.contains(name));
             let findings = SeedTopic { counted: seed.cluster_count, has_cluster_in_input }
                 .findings(&self.engine);
@@ -266,7 +266,7 @@ impl<'a> Installation<'a> {
     }
 }
 
-impl Placed<'_, Cluster> {
+impl Positioned<'_, Cluster> {
     fn error(&self, fault: Fault) -> InputError {
         self.location
             .error(fault.within(format_args!("{} `{}`", self.object.kind, self.object.name)))

@@ -11,7 +11,7 @@ use crate::kkp::{Cluster, ClusterKind, Configuration, DefaultTemplate, Engine, S
 use crate::{Fault, FaultKind, InputError, Location};
 
 /// An object, with where it is in the input.
-pub(super) struct Placed<'a, T> {
+pub(super) struct Positioned<'a, T> {
     pub position: usize,
     pub location: &'a Location,
     pub object: &'a T,
@@ -19,12 +19,12 @@ pub(super) struct Placed<'a, T> {
 
 /// The engine, and the object that says most about it.
 pub(super) fn configure(
-    configurations: &[Placed<Configuration>],
-    seeds: &[Placed<Seed>],
+    configurations: &[Positioned<Configuration>],
+    seeds: &[Positioned<Seed>],
     options: &Options,
 ) -> Result<(Engine, Subject), InputError> {
     let mut merged = configurations.first().map(|first| first.object.clone()).unwrap_or_default();
-    for Placed { location, object, .. } in configurations {
+    for Positioned { location, object, .. } in configurations {
         merged.merge(object).map_err(|fault| location.error(fault))?;
     }
     // While KKP is being upgraded, the Seeds that lag still decide as they did.
@@ -69,7 +69,7 @@ impl<'a> Identity<'a> {
 /// Drops each object that is given twice unchanged, and gives an error for each that differs from
 /// another of its name. Manifests in different files may differ, as flavours of one cluster do.
 pub(super) fn settle_namesakes<'a, T: Hash>(
-    objects: &mut Vec<Placed<'a, T>>,
+    objects: &mut Vec<Positioned<'a, T>>,
     identity: fn(&'a T) -> Identity<'a>,
 ) -> Vec<InputError> {
     let hasher = RandomState::new();
@@ -81,7 +81,7 @@ pub(super) fn settle_namesakes<'a, T: Hash>(
 
     let mut first_places = HashMap::default();
     let mut errors = Vec::new();
-    for &Placed { location, object, .. } in objects.iter() {
+    for &Positioned { location, object, .. } in objects.iter() {
         let identity @ Identity { kind, name, is_manifest } = identity(object);
         if let Some(first) =
             first_places.insert((identity, is_manifest.then_some(&location.source)), location)

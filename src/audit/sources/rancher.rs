@@ -139,11 +139,11 @@ impl<'o> Pool<'o> {
 /// The global configuration, and those that go by a machine's labels. A later one's key replaces an
 /// earlier one's.
 struct Layers<'o> {
-    all: Vec<Layer<'o>>,
+    all: Vec<SelectedConfig<'o>>,
     index: SelectorIndex,
 }
 
-struct Layer<'o> {
+struct SelectedConfig<'o> {
     entry: View<'o>,
     selector: Selector,
     /// Only those that the table reads.
@@ -158,7 +158,7 @@ impl<'o> Layers<'o> {
                     || server.layout.paths().any(|path| path.eq_ignore_ascii_case(key))
             };
             let values = entry.entries_at(path)?.into_iter().filter(|(key, _)| is_read(key));
-            Ok(Layer { entry, selector, values: values.collect() })
+            Ok(SelectedConfig { entry, selector, values: values.collect() })
         };
         let mut all = vec![layer(config, "machineGlobalConfig", Selector::default())?];
         for entry in config.items_at("machineSelectorConfig")? {

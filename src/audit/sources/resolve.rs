@@ -36,7 +36,7 @@ impl Rules {
         without_addons: &[&Source],
     ) -> Resolved<'o> {
         let index = &Index::new(objects);
-        let cluster_api::Found { mut clusters, mut orphans, idle_ccms } =
+        let cluster_api::Assembled { mut clusters, mut orphans, idle_ccms } =
             cluster_api::resolve(self, index, without_addons);
         clusters.extend(kubeadm::clusters(self, index));
         clusters.extend(rancher::clusters(self, index));

@@ -58,7 +58,7 @@ Examples:
   ccm-check check . --render --exclude 'test/'
   ccm-check check fleet.yaml --target-version 1.31 --kkp-release 2.27
   ccm-check check --live --fail-on warning --ignore otc-lookalike -o sarif")]
-    Check(Check),
+    Check(CheckArgs),
 
     /// Find out why a running cluster's Nodes are stuck, or what its upgrade will break
     #[command(mut_arg("render", |arg| arg.hide(true)), mut_arg("render_outside", |arg| arg.hide(true)), after_help = "\
@@ -66,7 +66,7 @@ Examples:
   ccm-check doctor --live --target-version 1.33
   kubectl cluster-info dump -A | ccm-check doctor -
   ccm-check doctor support-bundle/")]
-    Doctor(Check),
+    Doctor(CheckArgs),
 
     /// Ask one gate
     #[command(after_help = "\
@@ -74,21 +74,21 @@ Examples:
   ccm-check query external-ccm --provider hetzner --version 1.30.5 --cluster-network shared
   ccm-check query otc --provider openstack --auth-url https://keystone.example.org/v3
   ccm-check query external-ccm --rules ours.yaml --provider metal --fact version=1.30")]
-    Query(Query),
+    Query(QueryArgs),
 
     /// Show the facts and rules behind one cluster's answers
     #[command(
         after_help = "Example:\n  ccm-check explain staging fleet.yaml --target-version 1.31"
     )]
-    Explain(Explain),
+    Explain(ExplainArgs),
 
     /// Print what puts each KKP cluster on the external CCM; nothing is applied
     #[command(after_help = "Example:\n  ccm-check plan --live --context master --context seed-eu")]
-    Plan(Plan),
+    Plan(PlanArgs),
 
     /// Print the way from the present KKP release to a later one, for all clusters
     #[command(after_help = "Example:\n  ccm-check runbook fleet.yaml --to-kkp 2.31 -o markdown")]
-    Runbook(Runbook),
+    Runbook(RunbookArgs),
 
     /// Print an admission policy that stops fatal cloud settings in a KubeadmControlPlane
     #[command(after_help = "Example:\n  ccm-check policy --action deny | kubectl apply -f -")]
@@ -110,7 +110,7 @@ Examples:
   ccm-check rules lint ours.yaml kubermatic.yaml
   ccm-check rules diff 2.26 kubermatic.yaml"
     )]
-    Rules(Rules),
+    Rules(RulesCommand),
 
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(ccm-check completions bash)")]
@@ -158,7 +158,7 @@ impl Inputs {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArgs {
     #[command(flatten)]
     pub inputs: Inputs,
 
@@ -180,7 +180,7 @@ pub struct Check {
 }
 
 #[derive(Args)]
-pub struct Query {
+pub struct QueryArgs {
     /// The gate to ask
     #[arg(value_parser = Suggesting(Gate::NAMES))]
     pub gate: String,
@@ -223,7 +223,7 @@ pub struct Query {
 }
 
 #[derive(Args)]
-pub struct Explain {
+pub struct ExplainArgs {
     /// The cluster's name, display name or NAMESPACE/NAME
     pub name: String,
 
@@ -236,7 +236,7 @@ pub struct Explain {
 }
 
 #[derive(Args)]
-pub struct Plan {
+pub struct PlanArgs {
     #[command(flatten)]
     pub inputs: Inputs,
 
@@ -250,7 +250,7 @@ pub struct Plan {
 }
 
 #[derive(Args)]
-pub struct Runbook {
+pub struct RunbookArgs {
     #[command(flatten)]
     pub inputs: Inputs,
 
@@ -268,7 +268,7 @@ pub struct Runbook {
 }
 
 #[derive(Subcommand)]
-pub enum Rules {
+pub enum RulesCommand {
     /// Print a rules file in the form that --rules reads
     Show {
         /// Which one

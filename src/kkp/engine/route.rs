@@ -1,6 +1,6 @@
 //! The way to a target version under one release, or what stops it.
 
-use super::search::{Phase, Search, State, Step, stops};
+use super::search::{ReleaseStops, Search, State, Step, stops};
 use super::{Engine, Gate, Situation};
 use crate::kkp::objects::{Condition, Operation};
 use crate::name::named;
@@ -51,7 +51,7 @@ pub(super) fn route<'e>(
     target: &Version,
     hazards: &mut Vec<Finding>,
 ) -> Route {
-    let phases = &[Phase { engine, stops: own_stops(engine) }];
+    let phases = &[ReleaseStops { engine, stops: own_stops(engine) }];
     let search = Search {
         phases,
         cluster,

@@ -2,7 +2,7 @@
 
 use super::assessment::{assess, undecided};
 use super::route::blocker;
-use super::search::{Phase, Search, State, stops};
+use super::search::{ReleaseStops, Search, State, stops};
 use super::situation::agreed;
 use super::surroundings::RemovalTopic;
 use super::{Blocker, Engine, Plan, Situation, Step, hazards};
@@ -147,7 +147,7 @@ impl Runbook {
 
     fn search(&self, cluster: &Situation) -> Itinerary {
         let phases = self.engines.iter().zip(&self.stops);
-        let phases: Vec<_> = phases.map(|(engine, stops)| Phase { engine, stops }).collect();
+        let phases: Vec<_> = phases.map(|(engine, stops)| ReleaseStops { engine, stops }).collect();
         let search = Search {
             phases: &phases,
             cluster,

@@ -60,7 +60,7 @@ pub(super) fn stops(engine: &Engine, later: &[Engine]) -> Vec<Version> {
 
 /// One release, and where a cluster may stop in it.
 #[derive(Clone, Copy)]
-pub(super) struct Phase<'e> {
+pub(super) struct ReleaseStops<'e> {
     pub engine: &'e Engine,
     pub stops: &'e [Version],
 }
@@ -91,7 +91,7 @@ pub(super) struct Way<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Search<'a, 'e> {
-    pub phases: &'a [Phase<'e>],
+    pub phases: &'a [ReleaseStops<'e>],
     pub cluster: &'a Situation<'a>,
     pub is_external: bool,
     /// What the last phase must reach.
@@ -136,7 +136,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
     }
 
     fn successors(self, state: State<'a>) -> Vec<State<'a>> {
-        let Phase { engine, stops } = self.phases[state.phase];
+        let ReleaseStops { engine, stops } = self.phases[state.phase];
         let allows_ccm =
             |version| engine.gate(Gate::ExternalCcm, &self.cluster.facts.at(version)).is_yes();
         let updates = engine.updates(self.cluster.provider, state.version, state.is_external);
@@ -146,7 +146,7 @@ impl<'a, 'e: 'a> Search<'a, 'e> {
         versions.sort_by_key(|&to| (to.minor(), Reverse(to)));
 
         let next_phase = self.phases.get(state.phase + 1);
-        let may_move_on = next_phase.is_some_and(|Phase { engine: next, .. }| {
+        let may_move_on = next_phase.is_some_and(|ReleaseStops { engine: next, .. }| {
             next.lists.passes_installer(state.version)
                 && next.rules.defects.removal(self.cluster.provider, &next.release).is_none()
         });

@@ -107,9 +107,9 @@ impl DatacenterSpec {
     }
 }
 
-type Block<'a> = (Provider, Field<'a>);
+type ProviderBlock<'a> = (Provider, Field<'a>);
 
-pub(super) fn provider_blocks(parent: Field<'_>) -> Result<Vec<Block<'_>>, Fault> {
+pub(super) fn provider_blocks(parent: Field<'_>) -> Result<Vec<ProviderBlock<'_>>, Fault> {
     let mut blocks = Vec::new();
     for (key, _) in parent.entries()? {
         let named = Provider::ALL.iter().find(|provider| provider.name().eq_ignore_ascii_case(key));
@@ -124,7 +124,10 @@ pub(super) fn provider_blocks(parent: Field<'_>) -> Result<Vec<Block<'_>>, Fault
     Ok(blocks)
 }
 
-fn only_block<'a>(parent: Field, blocks: Vec<Block<'a>>) -> Result<Block<'a>, Fault> {
+fn only_block<'a>(
+    parent: Field,
+    blocks: Vec<ProviderBlock<'a>>,
+) -> Result<ProviderBlock<'a>, Fault> {
     let problem = match blocks[..] {
         [block] => return Ok(block),
         [] => format!(

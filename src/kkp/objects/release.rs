@@ -14,11 +14,11 @@ use crate::{Constraint, Faults, Minor, Version};
 
 /// The KKP releases that are known, each with its built-in lists.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Releases(Arc<[Known]>);
+pub struct Releases(Arc<[KnownRelease]>);
 
 /// One minor release.
 #[derive(PartialEq, Eq)]
-struct Known {
+struct KnownRelease {
     newest: Version,
     node_updates_are_automatic: bool,
     /// Each version on offer, after the patch that added it.
@@ -120,7 +120,7 @@ impl Releases {
     pub(crate) fn read(root: Field) -> Result<Self, Faults> {
         expect_platform(root, Self::PLATFORM)?;
         root.only(&["format", "platform", "releases"])?;
-        let known: Vec<_> = root.each_at("releases", Known::read)?;
+        let known: Vec<_> = root.each_at("releases", KnownRelease::read)?;
         if known.is_empty() || !known.is_sorted_by(|a, b| a.newest.minor() < b.newest.minor()) {
             let problem = "expected one entry for each minor, oldest first";
             return Err(root.require("releases")?.fault(problem).into());
@@ -135,7 +135,7 @@ impl fmt::Debug for Releases {
     }
 }
 
-impl Known {
+impl KnownRelease {
     fn read(release: Field) -> Result<Self, Faults> {
         const AUTOMATIC: &str = "nodeUpdatesAreAutomatic";
         release.only(&[
@@ -208,7 +208,7 @@ impl Release {
         &self.known().ccm_images
     }
 
-    fn known(&self) -> &Known {
+    fn known(&self) -> &KnownRelease {
         &self.releases.0[self.index]
     }
 }

@@ -8,7 +8,7 @@ use super::super::history::History;
 use super::super::program::Program;
 use super::Mention;
 use super::conditions::Guard;
-use super::spelling::Spelling;
+use super::notation::Notation;
 use crate::{Minor, Version};
 
 /// A setting that belongs to no cluster in the input, and is fatal at some version.
@@ -72,7 +72,7 @@ impl<'a> Fatality<'a> {
     pub fn could_be_fatal(&self, mention: &Mention, program: Program) -> bool {
         let could_be =
             |value: Option<&str>| self.history.could_be_fatal(program, mention.name(), value);
-        match mention.value.as_deref().filter(|_| mention.spelling == Spelling::Rke2Name) {
+        match mention.value.as_deref().filter(|_| mention.spelling == Notation::Rke2Name) {
             None => could_be(mention.value.as_deref()),
             Some(name) => {
                 let providers = self
@@ -85,7 +85,7 @@ impl<'a> Fatality<'a> {
     }
 
     fn is_ignored_by_rke2(&self, mention: &Mention) -> bool {
-        let name = mention.value.as_deref().filter(|_| mention.spelling == Spelling::Rke2Name);
+        let name = mention.value.as_deref().filter(|_| mention.spelling == Notation::Rke2Name);
         name.is_some_and(|name| {
             self.history
                 .minors()
@@ -119,7 +119,7 @@ impl<'a> Fatality<'a> {
         version: &Version,
     ) -> Option<&'a FatalRow> {
         let value = match (&mention.value, mention.spelling) {
-            (Some(name), Spelling::Rke2Name) => Some((self.rke2_provider)(name, version)?),
+            (Some(name), Notation::Rke2Name) => Some((self.rke2_provider)(name, version)?),
             (value, _) => value.clone(),
         };
         let blames = |row: &&FatalRow| {

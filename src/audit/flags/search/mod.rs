@@ -9,9 +9,9 @@ mod coverage;
 mod fatality;
 mod lines;
 mod names;
+mod notation;
 mod outline;
 mod owner;
-mod spelling;
 mod vocabulary;
 
 pub(crate) use fatality::{Fatality, LooseSetting};
@@ -24,7 +24,7 @@ use super::program::Program;
 use conditions::Guard;
 use lines::Lines;
 use names::Named;
-use spelling::Spelling;
+use notation::Notation;
 
 /// A cloud setting in a text.
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub(crate) struct Mention<'h> {
     /// `None` if it is a variable.
     value: Option<String>,
     guard: Guard,
-    spelling: Spelling,
+    spelling: Notation,
 }
 
 impl Mention<'_> {
@@ -48,7 +48,7 @@ impl Mention<'_> {
 
     /// It counts only where some path of the input shows that Kubespray is in use.
     pub fn is_kubesprays(&self) -> bool {
-        self.spelling == Spelling::KubesprayVariable
+        self.spelling == Notation::KubesprayVariable
     }
 
     pub fn name(&self) -> &str {
@@ -77,9 +77,9 @@ impl History {
         let by_file_name = self.vocabulary.names_in(file_name).last().map(|name| name.named);
         let mut mentions = Vec::new();
         for place in (0..lines.len()).filter(|&place| !lines[place].is_in_metadata) {
-            for found in spelling::settings_on(self, &lines, place) {
+            for found in notation::settings_on(self, &lines, place) {
                 let named = match found.spelling {
-                    Spelling::Rke2Name | Spelling::KubesprayVariable => {
+                    Notation::Rke2Name | Notation::KubesprayVariable => {
                         Some(Named::Component(Program::Kubelet))
                     }
                     _ => match owner::of(&lines, place, &found, by_file_name) {

@@ -2,7 +2,7 @@
 
 use super::lines::Lines;
 use super::names::Named;
-use super::spelling::{Spelled, Spelling, is_label_key};
+use super::notation::{Notation, Spelled, is_label_key};
 
 const PARENTS_ASKED: usize = 3;
 
@@ -23,7 +23,7 @@ pub(super) fn of(
         return Ok(Some(named));
     }
     let parents = parents(lines, place);
-    if setting.spelling == Spelling::Undashed && !is_among_arguments(lines, place, &parents) {
+    if setting.spelling == Notation::Undashed && !is_among_arguments(lines, place, &parents) {
         return Err(NoArgument);
     }
     // Whatever stands above a container says nothing of the program in it.

@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 use crate::audit::ccm::{Catalog, Install};
 use crate::audit::cluster::{Cluster, Rules};
 use crate::audit::object::{
-    CoreKind, Id, Index, Label, Labels, Object, Reference, Region, Scope, Selector, SelectorIndex,
-    Source,
+    CoreKind, Id, Index, Label, Labels, NamespaceScope, Object, Reference, Region, Selector,
+    SelectorIndex, Source,
 };
 use crate::tree::has_variable;
 
@@ -28,7 +28,7 @@ struct Addon<'o> {
 pub(super) struct AddonIndex<'o> {
     addons: Vec<Addon<'o>>,
     /// The add-ons that a Cluster finds in each scope, by their places.
-    by_scope: HashMap<Scope<'o>, Vec<usize>>,
+    by_scope: HashMap<NamespaceScope<'o>, Vec<usize>>,
 }
 
 impl<'o> AddonIndex<'o> {
@@ -99,7 +99,7 @@ impl<'o> AddonIndex<'o> {
         unused.flat_map(|(addon, _)| addon.ccms.iter().cloned()).collect()
     }
 
-    fn selectors_by_scope(&self) -> HashMap<Scope<'o>, SelectorIndex> {
+    fn selectors_by_scope(&self) -> HashMap<NamespaceScope<'o>, SelectorIndex> {
         let index = |places: &Vec<usize>| {
             let selectors: Vec<_> =
                 places.iter().map(|&place| (place, &self.addons[place].selector)).collect();
@@ -111,7 +111,7 @@ impl<'o> AddonIndex<'o> {
     fn nearest_selecting(
         &self,
         cluster: &Object,
-        selectors: &HashMap<Scope, SelectorIndex>,
+        selectors: &HashMap<NamespaceScope, SelectorIndex>,
     ) -> BTreeSet<usize> {
         if self.addons.is_empty() {
             return BTreeSet::new();

@@ -16,7 +16,7 @@ use assembly::Assembler;
 use std::sync::Arc;
 use workers::Workers;
 
-pub(super) struct Found<'o> {
+pub(super) struct Assembled<'o> {
     pub clusters: Vec<Cluster<'o>>,
     /// The control planes and workers that belong to no cluster.
     pub orphans: Vec<Id>,
@@ -27,7 +27,7 @@ pub(super) fn resolve<'o>(
     rules: &'o Rules,
     index: &Index<'o>,
     without_addons: &[&Source],
-) -> Found<'o> {
+) -> Assembled<'o> {
     let workers = Workers::new(index);
     let assembler = Assembler::new(rules, index);
     let assemble = |mut ids: Vec<Id>| {
@@ -52,7 +52,7 @@ pub(super) fn resolve<'o>(
     let hosted = planes.extract_if(.., |id| index.objects[*id].family() == Some(Family::Hosted));
     clusters.extend(assemble(hosted.collect()));
 
-    Found { clusters, idle_ccms, orphans: [workers.orphans, planes].concat() }
+    Assembled { clusters, idle_ccms, orphans: [workers.orphans, planes].concat() }
 }
 
 fn is_control_plane(rules: &Rules, object: &Object) -> bool {

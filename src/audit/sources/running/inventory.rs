@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::ccm::RunningCcm;
 use super::control_plane::{NodeArguments, PlanePod};
 use super::event::Event;
-use super::item::{Balancer, Item, Role};
+use super::item::{Balancer, Item, Meaning};
 use super::kind::Kind;
 use super::log::Log;
 use super::placed::Placed;
@@ -53,17 +53,19 @@ impl<'a> Inventory<'a> {
         let mut ccm_members = Vec::new();
         for &(location, item) in items {
             match &item.role {
-                Role::Node(node, arguments) if node_names.insert(&node.name) => {
+                Meaning::Node(node, arguments) if node_names.insert(&node.name) => {
                     let node = all.place(&**node, location, item);
                     all.nodes.push(node);
                     all.node_arguments
                         .extend(arguments.as_deref().map(|arguments| (node, arguments)));
                 }
-                Role::ControlPlane(pod) => all.plane_pods.push(pod),
-                Role::Ccm(status) => ccm_members.push(all.place(&**status, location, item)),
-                Role::Balancer(service) => all.balancers.push(all.place(service, location, item)),
-                Role::Event(event) => all.events.push(all.place(&**event, location, item)),
-                Role::Log(log) => all.logs.push(log),
+                Meaning::ControlPlane(pod) => all.plane_pods.push(pod),
+                Meaning::Ccm(status) => ccm_members.push(all.place(&**status, location, item)),
+                Meaning::Balancer(service) => {
+                    all.balancers.push(all.place(service, location, item))
+                }
+                Meaning::Event(event) => all.events.push(all.place(&**event, location, item)),
+                Meaning::Log(log) => all.logs.push(log),
                 _ => {}
             }
         }

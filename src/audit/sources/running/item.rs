@@ -67,12 +67,12 @@ pub struct Item {
     pub(crate) is_deleted: bool,
     /// It is a pod that runs in `kube-system`, and no mere manifest of one.
     pub(crate) is_system_pod: bool,
-    pub(crate) role: Role,
+    pub(crate) role: Meaning,
 }
 
 /// What an item means to us.
 #[derive(Debug, Default)]
-pub(crate) enum Role {
+pub(crate) enum Meaning {
     #[default]
     None,
     Node(Box<Machine>, Option<Box<NodeArguments>>),
@@ -100,23 +100,23 @@ impl Item {
     /// Stands for something that a role may not fetch, such as "events", and that the report lists as
     /// not checked.
     pub fn denied(what: &str) -> Self {
-        Self { role: Role::Denied(what.into()), ..Self::default() }
+        Self { role: Meaning::Denied(what.into()), ..Self::default() }
     }
 
     /// The namespace of the CCM that this is a pod or a controller of.
     pub fn ccm_namespace(&self) -> Option<&str> {
-        let Role::Ccm(ccm) = &self.role else { return None };
+        let Meaning::Ccm(ccm) = &self.role else { return None };
         Some(&ccm.namespace)
     }
 
     /// Its name, if it is a pod of a CCM that may have a log.
     pub fn ccm_pod(&self) -> Option<&str> {
-        let Role::Ccm(ccm) = &self.role else { return None };
+        let Meaning::Ccm(ccm) = &self.role else { return None };
         Some(ccm.name.as_str()).filter(|name| ccm.kind == Kind::Pod && !name.is_empty())
     }
 
     pub(crate) fn plays_a_part(&self) -> bool {
-        self.kind.is_some() || !matches!(self.role, Role::None)
+        self.kind.is_some() || !matches!(self.role, Meaning::None)
     }
 
     pub(crate) fn of_log(
@@ -125,7 +125,7 @@ impl Item {
         start: &Location,
         catalog: &Catalog,
     ) -> Self {
-        Self { role: Role::Log(Log::read(pod, bytes, start, catalog).into()), ..Self::default() }
+        Self { role: Meaning::Log(Log::read(pod, bytes, start, catalog).into()), ..Self::default() }
     }
 
     /// An empty list shows that there is none of its kind.
@@ -158,16 +158,16 @@ impl Item {
     }
 }
 
-fn role(kind: Kind, object: &Node, location: &Location, rules: &Rules) -> Option<Role> {
+fn role(kind: Kind, object: &Node, location: &Location, rules: &Rules) -> Option<Meaning> {
     let catalog = &*rules.catalog;
     let name = object.text_at("metadata.name");
     let namespace = object.text_at("metadata.namespace");
     let spec = object.at("spec");
-    let in_tree = |place| Role::InTree(place, name.into());
+    let in_tree = |place| Meaning::InTree(place, name.into());
     match kind {
         Kind::Node => {
             let arguments = NodeArguments::read(object, &rules.history).map(Box::new);
-            Some(Role::Node(Machine::read(object, catalog).into(), arguments))
+            Some(Meaning::Node(Machine::read(object, catalog).into(), arguments))
         }
         Kind::Pod | Kind::Deployment | Kind::DaemonSet | Kind::StatefulSet => {
             let is_static = kind == Kind::Pod
@@ -175,19 +175,21 @@ fn role(kind: Kind, object: &Node, location: &Location, rules: &Rules) -> Option
             let plane = (is_static && namespace == SYSTEM)
                 .then(|| PlanePod::read(object, location, &rules.history));
             let ccm = || {
-                Some(Role::Ccm(CcmStatus::read(kind, object, is_static, location, catalog)?.into()))
+                Some(Meaning::Ccm(
+                    CcmStatus::read(kind, object, is_static, location, catalog)?.into(),
+                ))
             };
-            plane.flatten().map(|pod| Role::ControlPlane(pod.into())).or_else(ccm)
+            plane.flatten().map(|pod| Meaning::ControlPlane(pod.into())).or_else(ccm)
         }
         Kind::Service => {
             let is_clouds =
                 spec.text_at("type") == "LoadBalancer" && spec.at("loadBalancerClass").is_null();
             let has_ingress = !object.at("status.loadBalancer.ingress").items().is_empty();
             is_clouds.then(|| {
-                Role::Balancer(Balancer { name: format!("{namespace}/{name}"), has_ingress })
+                Meaning::Balancer(Balancer { name: format!("{namespace}/{name}"), has_ingress })
             })
         }
-        Kind::Event => Some(Role::Event(Event::read(object, catalog)?.into())),
+        Kind::Event => Some(Meaning::Event(Event::read(object, catalog)?.into())),
         Kind::PersistentVolume if object.text_at("status.phase") == "Bound" => catalog
             .volumes
             .iter()
@@ -201,8 +203,8 @@ fn role(kind: Kind, object: &Node, location: &Location, rules: &Rules) -> Option
                 .map(in_tree)
         }
         Kind::PersistentVolume | Kind::StorageClass => None,
-        Kind::CsiDriver => Some(Role::Drivers([name.into()].into())),
-        Kind::CsiNode => Some(Role::Drivers(
+        Kind::CsiDriver => Some(Meaning::Drivers([name.into()].into())),
+        Kind::CsiNode => Some(Meaning::Drivers(
             spec.at("drivers").items().iter().map(|driver| driver.text_at("name").into()).collect(),
         )),
     }

@@ -2,7 +2,7 @@
 
 use super::event::Event;
 use super::inventory::Inventory;
-use super::item::Role;
+use super::item::Meaning;
 use super::kind::Kind;
 use super::placed::Placed;
 use crate::Version;
@@ -122,12 +122,12 @@ impl<'a> Inventory<'a> {
         let mut first = None;
         for &(location, item) in self.items {
             match &item.role {
-                Role::Drivers(drivers)
+                Meaning::Drivers(drivers)
                     if drivers.iter().any(|driver| **driver == plugin.driver) =>
                 {
                     return None;
                 }
-                Role::InTree(own, name) if *own == place => {
+                Meaning::InTree(own, name) if *own == place => {
                     first.get_or_insert(location);
                     match item.kind {
                         Some(Kind::StorageClass) => topic.default_class = Some(name),

@@ -1,7 +1,7 @@
 //! What could not be told of a running cluster, each with what would supply it.
 
 use super::inventory::Inventory;
-use super::item::Role;
+use super::item::Meaning;
 use super::kind::Kind;
 use crate::audit::ccm::some_of;
 
@@ -29,7 +29,7 @@ impl Inventory<'_> {
         }
         sentences.extend(self.control_plane_out_of_sight());
         for (_, item) in self.items {
-            if let Role::Denied(what) = &item.role {
+            if let Meaning::Denied(what) = &item.role {
                 sentences.push(format!(
                     "The {what}, which could not be fetched; the wider role allows that."
                 ));
@@ -68,7 +68,8 @@ impl Inventory<'_> {
     fn absent_lists(&self) -> Vec<String> {
         let has_ccm = !self.ccms.is_empty();
         let is_ccm_well = self.ccms.iter().all(|ccm| ccm.is_ready());
-        let uses_in_tree = self.items.iter().any(|(_, item)| matches!(item.role, Role::InTree(..)));
+        let uses_in_tree =
+            self.items.iter().any(|(_, item)| matches!(item.role, Meaning::InTree(..)));
         let lists = [
             (self.has(Kind::Node), "The Nodes", "nodes"),
             (self.has_system_pods(), "The pods of the control plane and of the CCM", "pods -A"),

@@ -7,25 +7,25 @@ use std::mem::ManuallyDrop;
 use ccm_gates::audit::{self, Audit, Ignore, Options, Report};
 use ccm_gates::{Location, Severity};
 
-use crate::args::{Check, ReportFormat};
+use crate::args::{CheckArgs, ReportFormat};
 use crate::output::text::{Palette, join};
 use crate::output::{self, Out, emit, json, markdown, sarif, terminal};
 use crate::{Failure, Status, input, problem};
 
-pub fn check(args: &Check, options: Options) -> Result<Status, Failure> {
+pub fn check(args: &CheckArgs, options: Options) -> Result<Status, Failure> {
     let options = &prepare(args, options)?;
     let audit = ManuallyDrop::new(Audit::new(input::manifests(&args.inputs, options)?, options));
     conclude(audit.report(), args, options, terminal::write_audit)
 }
 
-pub fn doctor(args: &Check, mut options: Options) -> Result<Status, Failure> {
+pub fn doctor(args: &CheckArgs, mut options: Options) -> Result<Status, Failure> {
     options.now = Some(std::time::SystemTime::now());
     let options = &prepare(args, options)?;
     let documents = input::running(&args.inputs, options)?;
     conclude(audit::doctor(documents, options), args, options, terminal::write_diagnosis)
 }
 
-fn prepare(args: &Check, mut options: Options) -> Result<Options, Failure> {
+fn prepare(args: &CheckArgs, mut options: Options) -> Result<Options, Failure> {
     options.target.clone_from(&args.target_version);
     for Ignore { code, .. } in &args.ignores {
         let tables = [options.kkp_rules().table(), options.cluster_api_rules().table()];
@@ -43,7 +43,7 @@ fn prepare(args: &Check, mut options: Options) -> Result<Options, Failure> {
 
 fn conclude(
     mut report: Report,
-    args: &Check,
+    args: &CheckArgs,
     options: &Options,
     write_table: fn(&mut Out, Palette, &Report) -> io::Result<()>,
 ) -> Result<Status, Failure> {

@@ -9,14 +9,14 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::query;
-use super::source::Source;
+use super::source::GateSource;
 use crate::args::PlainFormat;
 use crate::output::text::{count, describe_release, inert, join, paragraph, shell_word};
 use crate::output::{emit, json};
 use crate::{Failure, Status};
 
 pub fn run(paths: [&Path; 2], format: PlainFormat, options: &Options) -> Result<Status, Failure> {
-    let (old, new) = match paths.map(|path| Source::open(path, options)) {
+    let (old, new) = match paths.map(|path| GateSource::open(path, options)) {
         [Ok(old), Ok(new)] => (old, new),
         sources => {
             return Err(Failure(

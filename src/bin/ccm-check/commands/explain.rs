@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use ccm_gates::audit::{Audit, Migration, Options, Report, Row};
 use ccm_gates::{Explanation, Location, Trace, Tried, kkp};
 
-use crate::args::Explain;
+use crate::args::ExplainArgs;
 use crate::output::groups::describe_route;
 use crate::output::text::{BOLD, Palette, describe_release, inert, join, paragraph, style_of};
 use crate::output::{self, emit};
 use crate::{Failure, Status, input, problem};
 
-pub fn run(args: &Explain, mut options: Options) -> Result<Status, Failure> {
+pub fn run(args: &ExplainArgs, mut options: Options) -> Result<Status, Failure> {
     options.target.clone_from(&args.target_version);
     let audit = Audit::new(input::manifests(&args.inputs, &options)?, &options);
     let mut report = audit.report();

@@ -8,7 +8,7 @@ use ccm_gates::manifest::RulesFile;
 use ccm_gates::{Answer, Cell, Table};
 use serde_json::{Value, json};
 
-use super::source::Source;
+use super::source::GateSource;
 use crate::args::DocumentFormat;
 use crate::output::grid::{self, Grid};
 use crate::output::text::{DOUBTFUL, Palette, describe_release, paragraph};
@@ -21,10 +21,12 @@ pub fn run(
     format: DocumentFormat,
     options: &Options,
 ) -> Result<Status, Failure> {
-    let in_force =
-        custom.map_or(Source::Rules(None), |table| Source::Other(RulesFile::Custom(table.into())));
-    let gates =
-        source.map_or(Ok(in_force), |path| Source::open(path, options))?.gates(options, None)?;
+    let in_force = custom.map_or(GateSource::Rules(None), |table| {
+        GateSource::Other(RulesFile::Custom(table.into()))
+    });
+    let gates = source
+        .map_or(Ok(in_force), |path| GateSource::open(path, options))?
+        .gates(options, None)?;
     let cells = gates.matrix()?;
     let release = gates.release();
     emit(Status::Fine, |out, palette| match format {

@@ -20,7 +20,7 @@ use ccm_gates::audit::Options;
 use ccm_gates::manifest::RulesFile;
 use clap::CommandFactory;
 
-use crate::args::{Cli, Command, Rules};
+use crate::args::{Cli, Command, RulesCommand};
 use crate::output::emit;
 use crate::output::text::join;
 use crate::{Failure, Status, input};
@@ -43,7 +43,7 @@ pub fn run(cli: Cli) -> Result<Status, Failure> {
         (Some(Command::Query(args)), custom) => {
             query::run(&args, &options, custom.as_ref(), texts.contains_key("cluster-api"))
         }
-        (Some(Command::Rules(Rules::Matrix { source, output })), custom) => {
+        (Some(Command::Rules(RulesCommand::Matrix { source, output })), custom) => {
             matrix::run(source.as_deref(), custom, output, &options)
         }
         (_, Some(_)) => Err(Failure::new(
@@ -57,12 +57,12 @@ pub fn run(cli: Cli) -> Result<Status, Failure> {
         (Some(Command::Policy { action }), _) => {
             print(options.cluster_api_rules().admission_policy(action).as_bytes())
         }
-        (Some(Command::Rules(Rules::Show { name })), _) => {
+        (Some(Command::Rules(RulesCommand::Show { name })), _) => {
             rules::show(&name, texts.get(&*name).map(Vec::as_slice))
         }
-        (Some(Command::Rules(Rules::Lint { files })), _) => rules::lint(&files, &options),
-        (Some(Command::Rules(Rules::Test { files })), _) => prove::run(&files),
-        (Some(Command::Rules(Rules::Diff { old, new, output })), _) => {
+        (Some(Command::Rules(RulesCommand::Lint { files })), _) => rules::lint(&files, &options),
+        (Some(Command::Rules(RulesCommand::Test { files })), _) => prove::run(&files),
+        (Some(Command::Rules(RulesCommand::Diff { old, new, output })), _) => {
             diff::run([&old, &new], output, &options)
         }
         (Some(Command::Completions { shell }), _) => {

@@ -12,7 +12,7 @@ use crate::output::text::{count, describe_release, describe_rules, inert, join, 
 use crate::output::{self, emit, json, kubectl};
 use crate::{Failure, Status, input};
 
-pub fn run(args: &args::Plan, options: &Options) -> Result<Status, Failure> {
+pub fn run(args: &args::PlanArgs, options: &Options) -> Result<Status, Failure> {
     let documents = input::manifests(&args.inputs, options)?;
     let plans = Audit::new(documents, options).plans(&args.clusters);
     let is_stuck = plans

@@ -7,15 +7,15 @@ use ccm_gates::kkp::Engine;
 use ccm_gates::{Answer, AuthUrl, Inquiry, Table};
 
 use super::explain::write_trace;
-use super::source::Source;
-use crate::args::Query;
+use super::source::GateSource;
+use crate::args::QueryArgs;
 use crate::output::emit;
 use crate::output::text::{describe_release, inert};
 use crate::{Failure, Status, input};
 
 /// Asks the custom table if there is one, else the table that has the gate.
 pub fn run(
-    args: &Query,
+    args: &QueryArgs,
     options: &Options,
     custom: Option<&Table>,
     has_own_cluster_api: bool,
@@ -30,9 +30,9 @@ pub fn run(
         return answer(table.ask(&args.provider).map_err(Failure::new)?, args, None);
     }
     let source = match &args.config {
-        None => Source::Rules(None),
-        Some(path) => match Source::read(path)? {
-            configuration @ Source::Configuration(_) => configuration,
+        None => GateSource::Rules(None),
+        Some(path) => match GateSource::read(path)? {
+            configuration @ GateSource::Configuration(_) => configuration,
             _ => {
                 return Err(input::failure(
                     path,
@@ -52,7 +52,7 @@ pub fn arguments(gate: &str, provider: &str, facts: &[(String, String)]) -> Vec<
 }
 
 /// The facts that the options give. KKP's defaults hold only where no `--fact` is given.
-fn facts(args: &Query, has_defaults: bool) -> impl Iterator<Item = (&str, String)> {
+fn facts(args: &QueryArgs, has_defaults: bool) -> impl Iterator<Item = (&str, String)> {
     let is_set = |network: &Option<String>| {
         network.as_ref().map(|name| !name.is_empty()).or(has_defaults.then_some(false))
     };
@@ -69,7 +69,7 @@ fn facts(args: &Query, has_defaults: bool) -> impl Iterator<Item = (&str, String
     named.chain(args.facts.iter().map(|(fact, value)| (fact.as_str(), value.clone())))
 }
 
-fn answer(inquiry: Inquiry, args: &Query, engine: Option<&Engine>) -> Result<Status, Failure> {
+fn answer(inquiry: Inquiry, args: &QueryArgs, engine: Option<&Engine>) -> Result<Status, Failure> {
     let has_defaults = engine.is_some() && args.facts.is_empty();
     let inquiry = facts(args, has_defaults)
         .try_fold(inquiry, |inquiry, (fact, value)| inquiry.with(fact, &value))

@@ -4,11 +4,11 @@ use ccm_gates::Severity;
 use ccm_gates::audit::{Audit, Options};
 use ccm_gates::kkp::RunbookError;
 
-use crate::args::{DocumentFormat, Runbook};
+use crate::args::{DocumentFormat, RunbookArgs};
 use crate::output::{self, emit, json, runbook};
 use crate::{Failure, Status, input};
 
-pub fn run(args: &Runbook, mut options: Options) -> Result<Status, Failure> {
+pub fn run(args: &RunbookArgs, mut options: Options) -> Result<Status, Failure> {
     options.target.clone_from(&args.target_version);
     let goal = options
         .known_releases()

@@ -10,7 +10,7 @@ use ccm_gates::{Cell, Difference, Table};
 
 use crate::{Failure, input};
 
-pub enum Source {
+pub enum GateSource {
     Release(Release),
     Configuration(Box<Configuration>),
     /// A table has no release of its own, nor has the built-in one.
@@ -25,7 +25,7 @@ pub enum Gates {
     Other(RulesFile),
 }
 
-impl Source {
+impl GateSource {
     pub fn open(argument: &Path, options: &Options) -> Result<Self, Failure> {
         let Ok(version) = argument.to_string_lossy().parse() else { return Self::read(argument) };
         options.known_releases().find(Some(&version)).map(Self::Release).map_err(Failure::new)

@@ -18,7 +18,7 @@ const SCHEMA: &str =
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Serialize)]
-struct Log<R> {
+struct SarifLog<R> {
     #[serde(rename = "$schema")]
     schema: &'static str,
     version: &'static str,
@@ -36,12 +36,12 @@ struct Run<R> {
 /// A result, or without a rule a notification.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry<'a> {
+struct SarifResult<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     rule_id: Option<&'a str>,
     level: Severity,
     message: Message,
-    locations: [Place; 1],
+    locations: [SarifLocation; 1],
     #[serde(skip_serializing_if = "Option::is_none")]
     partial_fingerprints: Option<Fingerprints>,
 }
@@ -60,7 +60,7 @@ struct Message {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Place {
+struct SarifLocation {
     physical_location: PhysicalLocation,
 }
 
@@ -68,7 +68,7 @@ struct Place {
 #[serde(rename_all = "camelCase")]
 struct PhysicalLocation {
     artifact_location: Artifact,
-    region: Region,
+    region: SarifRegion,
 }
 
 #[derive(Serialize)]
@@ -78,7 +78,7 @@ struct Artifact {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Region {
+struct SarifRegion {
     start_line: usize,
 }
 
@@ -104,7 +104,7 @@ pub fn write(out: &mut impl Write, report: &Report, options: &Options) -> io::Re
     let notifications = report
         .errors
         .iter()
-        .map(|error| Entry::new(None, Severity::Error, &error.message, &error.location));
+        .map(|error| SarifResult::new(None, Severity::Error, &error.message, &error.location));
     let fingerprints = fingerprints(&report.findings);
     let run = Run {
         tool: json!({ "driver": {
@@ -124,15 +124,16 @@ pub fn write(out: &mut impl Write, report: &Report, options: &Options) -> io::Re
                     "{} {subject}: {}. Remedy: {}",
                     subject.kind, finding.message, finding.remedy
                 );
-                let entry = Entry::new(Some(&finding.code), finding.severity, &text, location);
-                Entry {
+                let entry =
+                    SarifResult::new(Some(&finding.code), finding.severity, &text, location);
+                SarifResult {
                     partial_fingerprints: Some(Fingerprints { primary_location_line_hash }),
                     ..entry
                 }
             },
         )),
     };
-    json::write(out, &Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
+    json::write(out, &SarifLog { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
 /// One for each finding, which stays the same when lines move.
@@ -157,7 +158,7 @@ fn fingerprints(findings: &[Reported]) -> Vec<String> {
     findings.iter().map(fingerprint).collect()
 }
 
-impl<'a> Entry<'a> {
+impl<'a> SarifResult<'a> {
     /// GitHub refuses a whole log if one result has no location, so what is in no file gets a name.
     fn new(rule_id: Option<&'a str>, level: Severity, text: &str, location: &Location) -> Self {
         let (uri, text) = match (location.source.file(), location.to_string()) {
@@ -172,11 +173,11 @@ impl<'a> Entry<'a> {
                 )
             }
         };
-        let region = Region { start_line: location.line.unwrap_or(1) };
+        let region = SarifRegion { start_line: location.line.unwrap_or(1) };
         let physical_location = PhysicalLocation { artifact_location: Artifact { uri }, region };
         // `[text](target)` is a link in a SARIF message.
         let text: String = if text.contains(']') { text.replace("](", "] (") } else { text };
-        let locations = [Place { physical_location }];
+        let locations = [SarifLocation { physical_location }];
         Self { rule_id, level, message: Message { text }, locations, partial_fingerprints: None }
     }
 }

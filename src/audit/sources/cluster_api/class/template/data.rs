@@ -11,7 +11,7 @@ const MAX_DEPTH: usize = 64;
 
 /// Why a template gives no text. It goes on from the name of a patch.
 #[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum Refusal {
+pub(crate) enum TemplateFault {
     #[error("has a template that does not parse")]
     Syntax,
     #[error("has a template that fails")]
@@ -27,7 +27,7 @@ pub(crate) enum Refusal {
     Limit,
 }
 
-pub(super) type Outcome<T = Data> = Result<T, Refusal>;
+pub(super) type Evaluation<T = Data> = Result<T, TemplateFault>;
 
 pub(crate) fn text(text: impl AsRef<str>) -> Data {
     Data::String(text.as_ref().into())
@@ -44,27 +44,27 @@ pub(super) fn list(items: impl IntoIterator<Item = Data>) -> Data {
 }
 
 /// Exactly so many arguments.
-pub(super) fn values<const N: usize>(arguments: &[Data]) -> Outcome<&[Data; N]> {
-    arguments.try_into().or(Err(Refusal::Fails))
+pub(super) fn values<const N: usize>(arguments: &[Data]) -> Evaluation<&[Data; N]> {
+    arguments.try_into().or(Err(TemplateFault::Fails))
 }
 
 /// Exactly so many arguments, each a string.
-pub(super) fn strings<const N: usize>(arguments: &[Data]) -> Outcome<[&str; N]> {
-    let strings: Vec<_> = arguments.iter().map(string).collect::<Outcome<_>>()?;
-    strings.try_into().or(Err(Refusal::Fails))
+pub(super) fn strings<const N: usize>(arguments: &[Data]) -> Evaluation<[&str; N]> {
+    let strings: Vec<_> = arguments.iter().map(string).collect::<Evaluation<_>>()?;
+    strings.try_into().or(Err(TemplateFault::Fails))
 }
 
-pub(super) fn string(value: &Data) -> Outcome<&str> {
-    value.as_str().ok_or(Refusal::Fails)
+pub(super) fn string(value: &Data) -> Evaluation<&str> {
+    value.as_str().ok_or(TemplateFault::Fails)
 }
 
-pub(super) fn items(value: &Data) -> Outcome<&[Data]> {
-    let Data::List(items) = value else { return Err(Refusal::Fails) };
+pub(super) fn items(value: &Data) -> Evaluation<&[Data]> {
+    let Data::List(items) = value else { return Err(TemplateFault::Fails) };
     Ok(items)
 }
 
 /// Its bytes and items, unless it is too large or too deep.
-pub(super) fn size(value: &Data) -> Outcome<usize> {
+pub(super) fn size(value: &Data) -> Evaluation<usize> {
     fn room_after(value: &Data, room: usize, depth: usize) -> Option<usize> {
         let room = room
             .checked_sub(1 + value.as_str().map_or(0, str::len))
@@ -79,10 +79,10 @@ pub(super) fn size(value: &Data) -> Outcome<usize> {
             _ => Some(room),
         }
     }
-    room_after(value, MAX_SIZE, 0).map(|room| MAX_SIZE - room).ok_or(Refusal::Limit)
+    room_after(value, MAX_SIZE, 0).map(|room| MAX_SIZE - room).ok_or(TemplateFault::Limit)
 }
 
 /// Refuses, before it is built, a result that has `count` copies of something of this `size`.
-pub(super) fn check_copies(count: usize, size: usize) -> Outcome<()> {
-    if count.saturating_mul(size) > MAX_SIZE { Err(Refusal::Limit) } else { Ok(()) }
+pub(super) fn check_copies(count: usize, size: usize) -> Evaluation<()> {
+    if count.saturating_mul(size) > MAX_SIZE { Err(TemplateFault::Limit) } else { Ok(()) }
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use gotmpl::Value as Data;
 use gotmpl::parse::{BranchNode, CommandNode, Expr, ListNode, Node, Number, PipeNode};
 
-use super::data::{MAX_SIZE, Outcome, Refusal, size, text};
+use super::data::{Evaluation, MAX_SIZE, TemplateFault, size, text};
 use super::{go, semver, sprig};
 use crate::tree::has_variable;
 
@@ -43,27 +43,27 @@ impl<'t> Execution<'t> {
         Self { defined, variables: Vec::new(), output: String::new(), steps: 0, depth: 0 }
     }
 
-    pub fn render(mut self, main: &'t ListNode, data: &Data) -> Outcome<String> {
+    pub fn render(mut self, main: &'t ListNode, data: &Data) -> Evaluation<String> {
         self.template(main, data)?;
         Ok(self.output)
     }
 
-    fn spend(&mut self, steps: usize) -> Outcome<()> {
+    fn spend(&mut self, steps: usize) -> Evaluation<()> {
         self.steps = self.steps.saturating_add(steps);
         let is_within =
             self.steps <= MAX_STEPS && self.depth <= MAX_DEPTH && self.output.len() <= MAX_OUTPUT;
-        if is_within { Ok(()) } else { Err(Refusal::Limit) }
+        if is_within { Ok(()) } else { Err(TemplateFault::Limit) }
     }
 
     /// A template sees none of its caller's variables.
-    fn template(&mut self, body: &'t ListNode, dot: &Data) -> Outcome<()> {
+    fn template(&mut self, body: &'t ListNode, dot: &Data) -> Evaluation<()> {
         let outer = std::mem::replace(&mut self.variables, vec![("$", dot.clone())]);
         self.list(body, dot)?;
         self.variables = outer;
         Ok(())
     }
 
-    fn list(&mut self, list: &'t ListNode, dot: &Data) -> Outcome<Flow> {
+    fn list(&mut self, list: &'t ListNode, dot: &Data) -> Evaluation<Flow> {
         self.depth += 1;
         self.spend(1)?;
         let mut flow = Flow::Done;
@@ -78,7 +78,7 @@ impl<'t> Execution<'t> {
         Ok(flow)
     }
 
-    fn node(&mut self, node: &'t Node, dot: &Data) -> Outcome<Flow> {
+    fn node(&mut self, node: &'t Node, dot: &Data) -> Evaluation<Flow> {
         match node {
             Node::Text(node) => self.output += &node.text,
             Node::Action(action) => match self.pipeline(&action.pipe, dot)? {
@@ -90,7 +90,7 @@ impl<'t> Execution<'t> {
                 let argument =
                     call.pipe.as_ref().map_or(Ok(Data::Nil), |pipe| self.pipeline(pipe, dot))?;
                 self.template(
-                    self.defined.get(call.name.as_str()).ok_or(Refusal::Fails)?,
+                    self.defined.get(call.name.as_str()).ok_or(TemplateFault::Fails)?,
                     &argument,
                 )?;
             }
@@ -108,7 +108,7 @@ impl<'t> Execution<'t> {
         Ok(Flow::Done)
     }
 
-    fn branch(&mut self, node: &Node, branch: &'t BranchNode, dot: &Data) -> Outcome<Flow> {
+    fn branch(&mut self, node: &Node, branch: &'t BranchNode, dot: &Data) -> Evaluation<Flow> {
         let value = self.pipeline(&branch.pipe, dot)?;
         match node {
             Node::If(_) if given(&value)?.is_truthy() => self.list(&branch.body, dot),
@@ -119,18 +119,18 @@ impl<'t> Execution<'t> {
     }
 
     /// Gives whether there was anything to go through.
-    fn range(&mut self, branch: &'t BranchNode, collection: &Data) -> Outcome<bool> {
+    fn range(&mut self, branch: &'t BranchNode, collection: &Data) -> Evaluation<bool> {
         let rounds: Vec<(Data, Data)> = match collection {
             Data::Nil => Vec::new(),
             Data::List(items) => (0..).map(Data::Int).zip(items.iter().cloned()).collect(),
             Data::Map(entries) if semver::of(collection).is_none() => {
                 entries.iter().map(|(key, value)| (text(key), value.clone())).collect()
             }
-            Data::Int(count) if *count > MAX_STEPS as i64 => return Err(Refusal::Limit),
+            Data::Int(count) if *count > MAX_STEPS as i64 => return Err(TemplateFault::Limit),
             Data::Int(count) if branch.pipe.decl.len() < 2 => {
                 (0..*count).map(|n| (Data::Nil, Data::Int(n))).collect()
             }
-            _ => return Err(Refusal::Fails),
+            _ => return Err(TemplateFault::Fails),
         };
         self.spend(rounds.len() / BYTES_PER_STEP)?;
         let outer = self.variables.len();
@@ -148,7 +148,7 @@ impl<'t> Execution<'t> {
         Ok(!rounds.is_empty())
     }
 
-    fn pipeline(&mut self, pipeline: &'t PipeNode, dot: &Data) -> Outcome {
+    fn pipeline(&mut self, pipeline: &'t PipeNode, dot: &Data) -> Evaluation {
         let mut piped = None;
         self.depth += 1;
         for command in &pipeline.commands {
@@ -156,7 +156,7 @@ impl<'t> Execution<'t> {
             piped = Some(self.command(command, dot, piped)?);
         }
         self.depth -= 1;
-        let value = piped.ok_or(Refusal::Syntax)?;
+        let value = piped.ok_or(TemplateFault::Syntax)?;
         for name in &pipeline.decl {
             if pipeline.is_assign {
                 *self.variable(name)? = value.clone();
@@ -167,8 +167,8 @@ impl<'t> Execution<'t> {
         Ok(value)
     }
 
-    fn command(&mut self, command: &'t CommandNode, dot: &Data, piped: Option<Data>) -> Outcome {
-        let (head, operands) = command.args.split_first().ok_or(Refusal::Syntax)?;
+    fn command(&mut self, command: &'t CommandNode, dot: &Data, piped: Option<Data>) -> Evaluation {
+        let (head, operands) = command.args.split_first().ok_or(TemplateFault::Syntax)?;
         match head {
             Expr::Identifier(_, name) if name == "and" => {
                 return self.first_that_is(false, operands, dot, piped);
@@ -176,11 +176,11 @@ impl<'t> Execution<'t> {
             Expr::Identifier(_, name) if name == "or" => {
                 return self.first_that_is(true, operands, dot, piped);
             }
-            Expr::Nil(_) => return Err(Refusal::Fails),
+            Expr::Nil(_) => return Err(TemplateFault::Fails),
             _ => {}
         }
         let operands = operands.iter().map(|operand| self.expression(operand, dot, &[]));
-        let arguments: Vec<_> = operands.chain(piped.map(Ok)).collect::<Outcome<_>>()?;
+        let arguments: Vec<_> = operands.chain(piped.map(Ok)).collect::<Evaluation<_>>()?;
         self.expression(head, dot, &arguments)
     }
 
@@ -191,7 +191,7 @@ impl<'t> Execution<'t> {
         operands: &'t [Expr],
         dot: &Data,
         piped: Option<Data>,
-    ) -> Outcome {
+    ) -> Evaluation {
         let mut last = None;
         for operand in operands {
             let value = self.expression(operand, dot, &[])?;
@@ -200,11 +200,11 @@ impl<'t> Execution<'t> {
             }
             last = Some(value);
         }
-        piped.or(last).ok_or(Refusal::Fails)
+        piped.or(last).ok_or(TemplateFault::Fails)
     }
 
     /// Only a function or a method takes `arguments`.
-    fn expression(&mut self, expression: &'t Expr, dot: &Data, arguments: &[Data]) -> Outcome {
+    fn expression(&mut self, expression: &'t Expr, dot: &Data, arguments: &[Data]) -> Evaluation {
         let value = match expression {
             Expr::Identifier(_, name) => return self.call(name, arguments),
             Expr::Field(_, keys) => return fields(dot.clone(), keys, arguments),
@@ -219,14 +219,14 @@ impl<'t> Execution<'t> {
             Expr::String(_, text) => Data::String(text.clone()),
             Expr::Number(_, Number::Int(number)) => Data::Int(*number),
             Expr::Number(_, Number::Float(number)) => Data::Float(*number),
-            Expr::Number(_, Number::Uint(_)) => return Err(Refusal::Fails),
+            Expr::Number(_, Number::Uint(_)) => return Err(TemplateFault::Fails),
             Expr::Bool(_, flag) => Data::Bool(*flag),
             Expr::Nil(_) => Data::Nil,
         };
-        if arguments.is_empty() { Ok(value) } else { Err(Refusal::Fails) }
+        if arguments.is_empty() { Ok(value) } else { Err(TemplateFault::Fails) }
     }
 
-    fn call(&mut self, name: &str, arguments: &[Data]) -> Outcome {
+    fn call(&mut self, name: &str, arguments: &[Data]) -> Evaluation {
         let mut bytes = 0;
         for argument in arguments {
             bytes += size(argument)?;
@@ -238,7 +238,7 @@ impl<'t> Execution<'t> {
         if sprig::COMPARING.contains(&name)
             && arguments.iter().any(|argument| has_variable(&go::show(argument)))
         {
-            return Err(Refusal::NotGiven);
+            return Err(TemplateFault::NotGiven);
         }
         let is_regex = name.starts_with("regex");
         self.spend(if is_regex { bytes * bytes / 1024 + 100 } else { bytes / BYTES_PER_STEP })?;
@@ -247,19 +247,19 @@ impl<'t> Execution<'t> {
         Ok(result)
     }
 
-    fn variable(&mut self, name: &str) -> Outcome<&mut Data> {
+    fn variable(&mut self, name: &str) -> Evaluation<&mut Data> {
         let found = self.variables.iter_mut().rfind(|(own, _)| *own == name);
-        found.map(|(_, value)| value).ok_or(Refusal::Fails)
+        found.map(|(_, value)| value).ok_or(TemplateFault::Fails)
     }
 }
 
 /// The value, unless it is a placeholder.
-fn given(value: &Data) -> Outcome<&Data> {
-    if value.as_str().is_some_and(has_variable) { Err(Refusal::NotGiven) } else { Ok(value) }
+fn given(value: &Data) -> Evaluation<&Data> {
+    if value.as_str().is_some_and(has_variable) { Err(TemplateFault::NotGiven) } else { Ok(value) }
 }
 
 /// Follows `.a.b.c`. The last may be a method, which gets the `arguments`.
-fn fields(mut value: Data, keys: &[impl AsRef<str>], mut arguments: &[Data]) -> Outcome {
+fn fields(mut value: Data, keys: &[impl AsRef<str>], mut arguments: &[Data]) -> Evaluation {
     for (place, key) in keys.iter().map(AsRef::as_ref).enumerate() {
         let is_last = place + 1 == keys.len();
         value = match (&value, semver::of(&value)) {
@@ -271,8 +271,8 @@ fn fields(mut value: Data, keys: &[impl AsRef<str>], mut arguments: &[Data]) -> 
             (Data::Map(entries), _) => entries.get(key).cloned().unwrap_or(Data::Nil),
             // A field of what is missing is missing, and one of a placeholder is not given either.
             _ if value == Data::Nil || given(&value).is_err() => value,
-            _ => return Err(Refusal::Fails),
+            _ => return Err(TemplateFault::Fails),
         };
     }
-    if arguments.is_empty() { Ok(value) } else { Err(Refusal::Fails) }
+    if arguments.is_empty() { Ok(value) } else { Err(TemplateFault::Fails) }
 }

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use gotmpl::Value as Data;
 
-use super::data::{Outcome, Refusal, check_copies, size, string, text, values};
+use super::data::{Evaluation, TemplateFault, check_copies, size, string, text, values};
 use super::semver;
 
 /// `None` if Go has no such function, or we lack it.
-pub(super) fn call(name: &str, arguments: &[Data]) -> Option<Outcome> {
+pub(super) fn call(name: &str, arguments: &[Data]) -> Option<Evaluation> {
     let ordered = |test: fn(Ordering) -> bool| {
         let [left, right] = values(arguments)?;
         Ok(Data::Bool(test(compare(left, right)?)))
@@ -33,9 +33,9 @@ pub(super) fn call(name: &str, arguments: &[Data]) -> Option<Outcome> {
 }
 
 /// Whether the first equals any other. What is missing equals only what is missing too.
-fn equals_any(arguments: &[Data]) -> Outcome<bool> {
-    let (first, others @ [_, ..]) = arguments.split_first().ok_or(Refusal::Fails)? else {
-        return Err(Refusal::Fails);
+fn equals_any(arguments: &[Data]) -> Evaluation<bool> {
+    let (first, others @ [_, ..]) = arguments.split_first().ok_or(TemplateFault::Fails)? else {
+        return Err(TemplateFault::Fails);
     };
     for other in others {
         let is_equal = match (first, other) {
@@ -50,34 +50,36 @@ fn equals_any(arguments: &[Data]) -> Outcome<bool> {
 }
 
 /// Go compares no integer with a floating-point number.
-fn compare(left: &Data, right: &Data) -> Outcome<Ordering> {
+fn compare(left: &Data, right: &Data) -> Evaluation<Ordering> {
     let whole = |value: &Data| match *value {
         Data::Int(number) => Ok(i128::from(number)),
         Data::Uint(number) => Ok(i128::from(number)),
-        _ => Err(Refusal::Fails),
+        _ => Err(TemplateFault::Fails),
     };
     match (left, right) {
         (Data::String(left), Data::String(right)) => Ok(left.cmp(right)),
-        (Data::Float(left), Data::Float(right)) => left.partial_cmp(right).ok_or(Refusal::Inexact),
+        (Data::Float(left), Data::Float(right)) => {
+            left.partial_cmp(right).ok_or(TemplateFault::Inexact)
+        }
         _ => Ok(whole(left)?.cmp(&whole(right)?)),
     }
 }
 
-fn length(value: &Data) -> Outcome {
-    let length = value.len().filter(|_| semver::of(value).is_none()).ok_or(Refusal::Fails)?;
+fn length(value: &Data) -> Evaluation {
+    let length = value.len().filter(|_| semver::of(value).is_none()).ok_or(TemplateFault::Fails)?;
     Ok(Data::Int(length as i64))
 }
 
-fn index(arguments: &[Data]) -> Outcome {
-    let (collection, keys) = arguments.split_first().ok_or(Refusal::Fails)?;
+fn index(arguments: &[Data]) -> Evaluation {
+    let (collection, keys) = arguments.split_first().ok_or(TemplateFault::Fails)?;
     keys.iter().try_fold(collection.clone(), |collection, key| match (&collection, key) {
         (Data::Map(entries), Data::String(key)) if semver::of(&collection).is_none() => {
             Ok(entries.get(key).cloned().unwrap_or(Data::Nil))
         }
         (Data::List(items), Data::Int(place)) => {
-            items.get(*place as usize).cloned().ok_or(Refusal::Fails)
+            items.get(*place as usize).cloned().ok_or(TemplateFault::Fails)
         }
-        _ => Err(Refusal::Fails),
+        _ => Err(TemplateFault::Fails),
     })
 }
 
@@ -94,29 +96,29 @@ fn print(arguments: &[Data]) -> String {
 }
 
 /// The plain verbs, each with a value of its own type, and `%.2f` and `%02d`.
-fn printf(arguments: &[Data]) -> Outcome {
-    let (format, operands) = arguments.split_first().ok_or(Refusal::Fails)?;
-    check_copies(1, operands.iter().map(size).sum::<Outcome<_>>()?)?;
+fn printf(arguments: &[Data]) -> Evaluation {
+    let (format, operands) = arguments.split_first().ok_or(TemplateFault::Fails)?;
+    check_copies(1, operands.iter().map(size).sum::<Evaluation<_>>()?)?;
     let mut operands = operands.iter();
     let mut rest = string(format)?;
     let mut printed = String::new();
     while let Some((plain, directive)) = rest.split_once('%') {
         let end = directive
             .find(|c: char| c.is_ascii_alphabetic() || c == '%')
-            .ok_or(Refusal::Inexact)?;
+            .ok_or(TemplateFault::Inexact)?;
         let verb;
         (verb, rest) = directive.split_at(end + 1);
         printed += plain;
         printed += &if verb == "%" {
             "%".into()
         } else {
-            formatted(verb, operands.next().ok_or(Refusal::Inexact)?)?
+            formatted(verb, operands.next().ok_or(TemplateFault::Inexact)?)?
         };
     }
-    if operands.next().is_some() { Err(Refusal::Inexact) } else { Ok(text(printed + rest)) }
+    if operands.next().is_some() { Err(TemplateFault::Inexact) } else { Ok(text(printed + rest)) }
 }
 
-fn formatted(verb: &str, value: &Data) -> Outcome<String> {
+fn formatted(verb: &str, value: &Data) -> Evaluation<String> {
     Ok(match (verb.as_bytes(), value) {
         (b"v", _)
         | (b"s", Data::String(_))
@@ -132,14 +134,18 @@ fn formatted(verb: &str, value: &Data) -> Outcome<String> {
         ([b'0', width @ b'1'..=b'9', b'd'], Data::Int(number)) => {
             format!("{:01$}", number, usize::from(width - b'0'))
         }
-        _ => return Err(Refusal::Inexact),
+        _ => return Err(TemplateFault::Inexact),
     })
 }
 
 /// As `%q`, for the text on which Go and JSON agree.
-pub(super) fn quoted(text: &str) -> Outcome<String> {
+pub(super) fn quoted(text: &str) -> Evaluation<String> {
     let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t' | b'\r'));
-    if is_plain { Ok(serde_json::Value::from(text).to_string()) } else { Err(Refusal::Inexact) }
+    if is_plain {
+        Ok(serde_json::Value::from(text).to_string())
+    } else {
+        Err(TemplateFault::Inexact)
+    }
 }
 
 /// As `%v`.

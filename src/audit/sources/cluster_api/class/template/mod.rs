@@ -18,14 +18,14 @@ use gotmpl::parse::{ListNode, Parser};
 pub(super) use data::{map, text};
 pub(super) use reads::Reads;
 
-use data::Refusal;
+use data::TemplateFault;
 use execution::Execution;
 
 /// The parser takes a level of the stack for each `else if`.
 const MAX_ELSE_BRANCHES: usize = 200;
 
 pub(super) struct Template {
-    trees: Result<Trees, Refusal>,
+    trees: Result<Trees, TemplateFault>,
     pub reads: Reads,
 }
 
@@ -43,18 +43,18 @@ impl Template {
         Self { trees, reads }
     }
 
-    pub fn render(&self, data: &Data) -> Result<String, Refusal> {
-        let trees = self.trees.as_ref().map_err(Refusal::clone)?;
+    pub fn render(&self, data: &Data) -> Result<String, TemplateFault> {
+        let trees = self.trees.as_ref().map_err(TemplateFault::clone)?;
         Execution::new(&trees.defined).render(&trees.main, data)
     }
 }
 
-fn parse(text: &str) -> Result<Trees, Refusal> {
+fn parse(text: &str) -> Result<Trees, TemplateFault> {
     if text.matches("else").count() > MAX_ELSE_BRANCHES {
-        return Err(Refusal::Limit);
+        return Err(TemplateFault::Limit);
     }
     let (main, defined) =
-        Parser::new(text, "{{", "}}").and_then(Parser::parse).or(Err(Refusal::Syntax))?;
+        Parser::new(text, "{{", "}}").and_then(Parser::parse).or(Err(TemplateFault::Syntax))?;
     let defined = defined.into_iter().map(|template| (template.name.to_string(), template.body));
     Ok(Trees { main, defined: defined.collect() })
 }

@@ -3,7 +3,7 @@
 use once_cell::sync::Lazy;
 use regex_lite::{Regex, RegexBuilder};
 
-use super::data::{Outcome, Refusal};
+use super::data::{Evaluation, TemplateFault};
 
 /// Go refuses more repetitions than this, nested ones multiplied.
 const MAX_REPEATS: u64 = 1000;
@@ -20,15 +20,18 @@ static COMMON_SYNTAX: Lazy<Option<Regex>> = Lazy::new(|| {
     Regex::new(&format!("^(?:{atom}{repetition}|{other})*$")).ok()
 });
 
-pub(super) fn compile(pattern: &str, subject: &str) -> Outcome<Regex> {
+pub(super) fn compile(pattern: &str, subject: &str) -> Evaluation<Regex> {
     let is_common = COMMON_SYNTAX.as_ref().is_some_and(|syntax| syntax.is_match(pattern))
         && !["&&", "--", "~~"].iter().any(|set_operator| pattern.contains(set_operator));
     // They fold case and count white space alike only here.
     let is_plain = subject.is_ascii() && !subject.contains('\u{b}');
     if !is_common || !is_plain || repeats(pattern) > MAX_REPEATS {
-        return Err(Refusal::Inexact);
+        return Err(TemplateFault::Inexact);
     }
-    RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build().or(Err(Refusal::Inexact))
+    RegexBuilder::new(pattern)
+        .size_limit(MAX_COMPILED_BYTES)
+        .build()
+        .or(Err(TemplateFault::Inexact))
 }
 
 /// At least as many repetitions as Go counts.

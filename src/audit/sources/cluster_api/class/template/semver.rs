@@ -4,18 +4,18 @@ use std::cmp::Ordering;
 
 use gotmpl::Value as Data;
 
-use super::data::{Outcome, Refusal, map, text, values};
+use super::data::{Evaluation, TemplateFault, map, text, values};
 use crate::Version;
 
 /// A version is a map with its text under this key, which no input can have.
 const KEY: &str = "\0semver";
 
-pub(super) fn new(written: &str) -> Outcome {
+pub(super) fn new(written: &str) -> Evaluation {
     parse(written).map(|_| map([(KEY, text(written))]))
 }
 
-pub(super) fn parse(written: &str) -> Outcome<Version> {
-    written.parse().or(Err(Refusal::Fails))
+pub(super) fn parse(written: &str) -> Evaluation<Version> {
+    written.parse().or(Err(TemplateFault::Fails))
 }
 
 /// The text that a version was made from, if the value is one.
@@ -28,10 +28,10 @@ pub(super) fn show(written: &str) -> String {
     parse(written).map(|version| version.to_string()).unwrap_or_default()
 }
 
-pub(super) fn method(written: &str, name: &str, arguments: &[Data]) -> Outcome {
+pub(super) fn method(written: &str, name: &str, arguments: &[Data]) -> Evaluation {
     let version = parse(written)?;
     if let Ok([other]) = values(arguments) {
-        return comparison(name, version.cmp(&parse(of(other).ok_or(Refusal::Fails)?)?));
+        return comparison(name, version.cmp(&parse(of(other).ok_or(TemplateFault::Fails)?)?));
     }
     values::<0>(arguments)?;
     let (major, minor) = version.minor().numbers();
@@ -51,11 +51,11 @@ pub(super) fn method(written: &str, name: &str, arguments: &[Data]) -> Outcome {
         "IncMajor" => bumped(major.wrapping_add(1), 0, 0),
         "IncMinor" => bumped(major, minor.wrapping_add(1), 0),
         "IncPatch" => bumped(major, minor, patch.wrapping_add(u64::from(!version.is_prerelease()))),
-        _ => Err(Refusal::Inexact),
+        _ => Err(TemplateFault::Inexact),
     }
 }
 
-fn comparison(method: &str, ordering: Ordering) -> Outcome {
+fn comparison(method: &str, ordering: Ordering) -> Evaluation {
     Ok(Data::Bool(match method {
         "Compare" => return Ok(Data::Int(ordering as i64)),
         "Equal" => ordering.is_eq(),
@@ -63,6 +63,6 @@ fn comparison(method: &str, ordering: Ordering) -> Outcome {
         "LessThanEqual" => ordering.is_le(),
         "GreaterThan" => ordering.is_gt(),
         "GreaterThanEqual" => ordering.is_ge(),
-        _ => return Err(Refusal::Inexact),
+        _ => return Err(TemplateFault::Inexact),
     }))
 }

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use gotmpl::Value as Data;
 
 use super::data::{
-    Outcome, Refusal, check_copies, items, list, map, string, strings, text, values,
+    Evaluation, TemplateFault, check_copies, items, list, map, string, strings, text, values,
 };
 use super::go::{quoted, show};
 use super::{pattern, semver};
@@ -15,17 +15,17 @@ use crate::fault::excerpt;
 /// Those that compare the items of a list.
 pub(super) const COMPARING: [&str; 3] = ["has", "uniq", "sortAlpha"];
 
-pub(super) fn call(name: &str, arguments: &[Data]) -> Outcome {
+pub(super) fn call(name: &str, arguments: &[Data]) -> Evaluation {
     let groups = [of_defaults, of_lists, of_strings, of_conversions, of_patterns];
     for call in groups {
         if let Some(result) = call(name, arguments)? {
             return Ok(result);
         }
     }
-    Err(Refusal::UnknownFunction(excerpt(name).into()))
+    Err(TemplateFault::UnknownFunction(excerpt(name).into()))
 }
 
-fn of_defaults(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
+fn of_defaults(name: &str, arguments: &[Data]) -> Evaluation<Option<Data>> {
     Ok(Some(match (name, arguments) {
         ("default", [_, given]) if given.is_truthy() => given.clone(),
         ("default", [fallback] | [fallback, _]) => fallback.clone(),
@@ -36,15 +36,17 @@ fn of_defaults(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
         ("any", _) => Data::Bool(arguments.iter().any(Data::is_truthy)),
         ("all", _) => Data::Bool(arguments.iter().all(Data::is_truthy)),
         ("ternary", [yes, no, Data::Bool(is_yes)]) => if *is_yes { yes } else { no }.clone(),
-        ("default" | "empty" | "ternary", _) => return Err(Refusal::Fails),
+        ("default" | "empty" | "ternary", _) => return Err(TemplateFault::Fails),
         _ => return Ok(None),
     }))
 }
 
-fn of_lists(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
+fn of_lists(name: &str, arguments: &[Data]) -> Evaluation<Option<Data>> {
     Ok(Some(match (name, arguments) {
         ("list", _) => list(arguments.iter().cloned()),
-        ("concat", _) => list(arguments.iter().map(items).collect::<Outcome<Vec<_>>>()?.concat()),
+        ("concat", _) => {
+            list(arguments.iter().map(items).collect::<Evaluation<Vec<_>>>()?.concat())
+        }
         ("append", [all, item]) => list(items(all)?.iter().chain([item]).cloned()),
         ("has", [_, Data::Nil]) => Data::Bool(false),
         ("has", [item, all]) => {
@@ -70,16 +72,16 @@ fn of_lists(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
         ("hasKey", [Data::Map(entries), key]) => Data::Bool(entries.contains_key(string(key)?)),
         ("hasKey", [Data::Nil, _]) => Data::Bool(false),
         ("append" | "has" | "uniq" | "sortAlpha" | "join" | "hasKey", _) => {
-            return Err(Refusal::Fails);
+            return Err(TemplateFault::Fails);
         }
         _ => return Ok(None),
     }))
 }
 
-fn of_strings(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
+fn of_strings(name: &str, arguments: &[Data]) -> Evaluation<Option<Data>> {
     let ascii = || {
         strings(arguments)
-            .and_then(|[all]| Some(all).filter(|all| all.is_ascii()).ok_or(Refusal::Inexact))
+            .and_then(|[all]| Some(all).filter(|all| all.is_ascii()).ok_or(TemplateFault::Inexact))
     };
     let result = match name {
         "trim" => strings(arguments).map(|[all]| text(all.trim())),
@@ -108,10 +110,10 @@ fn of_strings(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
     result.map(Some)
 }
 
-fn of_conversions(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
-    let each = |quote: fn(&str) -> Outcome<String>| {
+fn of_conversions(name: &str, arguments: &[Data]) -> Evaluation<Option<Data>> {
+    let each = |quote: fn(&str) -> Evaluation<String>| {
         let words = words(&list(arguments.iter().cloned()));
-        Ok(text(words.iter().map(|word| quote(word)).collect::<Outcome<Vec<_>>>()?.join(" ")))
+        Ok(text(words.iter().map(|word| quote(word)).collect::<Evaluation<Vec<_>>>()?.join(" ")))
     };
     let result = match name {
         "quote" => each(quoted),
@@ -123,20 +125,20 @@ fn of_conversions(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
         "int" => values(arguments).and_then(|[value]| to_int(value)).map(Data::Int),
         "b64enc" => strings(arguments).map(|[plain]| text(BASE64_STANDARD.encode(plain))),
         "b64dec" => strings(arguments).and_then(|[encoded]| {
-            let bytes = BASE64_STANDARD.decode(encoded).or(Err(Refusal::Inexact))?;
-            String::from_utf8(bytes).map(text).or(Err(Refusal::Inexact))
+            let bytes = BASE64_STANDARD.decode(encoded).or(Err(TemplateFault::Inexact))?;
+            String::from_utf8(bytes).map(text).or(Err(TemplateFault::Inexact))
         }),
         _ => return Ok(None),
     };
     result.map(Some)
 }
 
-fn of_patterns(name: &str, arguments: &[Data]) -> Outcome<Option<Data>> {
+fn of_patterns(name: &str, arguments: &[Data]) -> Evaluation<Option<Data>> {
     Ok(Some(match name {
         "semver" => strings(arguments).and_then(|[written]| semver::new(written))?,
         "semverCompare" => {
             let [constraint, version] = strings(arguments)?;
-            let constraint: Constraint = constraint.parse().or(Err(Refusal::Fails))?;
+            let constraint: Constraint = constraint.parse().or(Err(TemplateFault::Fails))?;
             Data::Bool(constraint.matches(&semver::parse(version)?))
         }
         "regexMatch" => {
@@ -168,18 +170,20 @@ fn split<'a>(all: &'a str, separator: &'a str) -> impl Iterator<Item = Data> + u
     all.split(separator).filter(|part| !part.is_empty() || !separator.is_empty()).map(text)
 }
 
-fn replace(all: &str, old: &str, new: &str) -> Outcome<String> {
+fn replace(all: &str, old: &str, new: &str) -> Evaluation<String> {
     check_copies(all.matches(old).count(), new.len()).map(|()| all.replace(old, new))
 }
 
-fn indent(arguments: &[Data]) -> Outcome<String> {
-    let [Data::Int(width @ 0..1024), all] = values(arguments)? else { return Err(Refusal::Fails) };
+fn indent(arguments: &[Data]) -> Evaluation<String> {
+    let [Data::Int(width @ 0..1024), all] = values(arguments)? else {
+        return Err(TemplateFault::Fails);
+    };
     let padding = " ".repeat(*width as usize);
     Ok(padding.clone() + &replace(string(all)?, "\n", &format!("\n{padding}"))?)
 }
 
 /// Go reads `010` as eight, and more besides, so only plain numbers and plain words are taken.
-fn to_int(value: &Data) -> Outcome<i64> {
+fn to_int(value: &Data) -> Evaluation<i64> {
     match value {
         Data::Int(number) => Ok(*number),
         Data::Uint(number) => Ok(*number as i64),
@@ -190,12 +194,12 @@ fn to_int(value: &Data) -> Outcome<i64> {
             .parse()
             .ok()
             .filter(|number: &i64| number.to_string() == **word)
-            .ok_or(Refusal::Inexact),
-        _ => Err(Refusal::Inexact),
+            .ok_or(TemplateFault::Inexact),
+        _ => Err(TemplateFault::Inexact),
     }
 }
 
-fn to_json(value: &Data) -> Outcome<serde_json::Value> {
+fn to_json(value: &Data) -> Evaluation<serde_json::Value> {
     Ok(match value {
         Data::Nil => ().into(),
         Data::Bool(flag) => (*flag).into(),
@@ -206,12 +210,12 @@ fn to_json(value: &Data) -> Outcome<serde_json::Value> {
         }
         Data::Float(number) if (1e-4..1e15).contains(&number.abs()) => (*number).into(),
         Data::String(text) => (**text).into(),
-        Data::List(items) => items.iter().map(to_json).collect::<Outcome<_>>()?,
+        Data::List(items) => items.iter().map(to_json).collect::<Evaluation<_>>()?,
         Data::Map(entries) if semver::of(value).is_none() => entries
             .iter()
             .map(|(key, value)| Ok((&**key, to_json(value)?)))
-            .collect::<Outcome<_>>()?,
-        _ => return Err(Refusal::Inexact),
+            .collect::<Evaluation<_>>()?,
+        _ => return Err(TemplateFault::Inexact),
     })
 }
 

@@ -11,7 +11,7 @@ use super::vocabulary::{Vocabulary, first_of, has_any};
 const QUOTES: [char; 3] = ['"', '\'', '\\'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Spelling {
+pub(super) enum Notation {
     /// It cannot be mistaken: a flag with its dashes, a feature gate, or an admission plugin.
     Plain,
     /// `flag: value` and the like, which may as well be a label.
@@ -28,7 +28,7 @@ pub(super) struct Spelled<'h, 't> {
     pub term: &'h Term,
     /// `None` if it is a variable.
     pub value: Option<&'t str>,
-    pub spelling: Spelling,
+    pub spelling: Notation,
 }
 
 /// A name that the search looks for, where it stands as a whole word.
@@ -66,7 +66,7 @@ pub(super) fn settings_on<'h, 't>(
     let settings =
         hits.filter(Hit::is_whole_word).filter_map(|hit| hit.setting(history, lines, place));
     settings
-        .filter(|setting| setting.spelling != Spelling::Undashed || setting.at < labels_from)
+        .filter(|setting| setting.spelling != Notation::Undashed || setting.at < labels_from)
         .collect()
 }
 
@@ -132,32 +132,32 @@ impl<'t> Hit<'t> {
             return spelled(
                 provider,
                 literal(self.assigned().or(self.next_word())?),
-                Spelling::Rke2Name,
+                Notation::Rke2Name,
             );
         } else if self.name == history.vocabulary.kubespray_variable {
             let is_set_there = self.before.is_empty()
                 || self.before.trim_end_matches([' ', '"', '\'']).ends_with(" -e");
             let value = literal(self.assigned()?)
                 .filter(|value| is_set_there && provider.values.iter().any(|named| named == value));
-            return spelled(provider, Some(value?), Spelling::KubesprayVariable);
+            return spelled(provider, Some(value?), Notation::KubesprayVariable);
         }
         let Some(term) = history.term(self.name) else {
             return spelled(
                 self.list_flag(history, lines, place)?,
                 Some(self.name),
-                Spelling::Plain,
+                Notation::Plain,
             );
         };
         if term.is_gate {
             let state = literal(self.assigned()?);
             let is_on = state.map(|state| go_bool(state).ok_or(())).transpose().ok()?;
-            spelled(term, is_on.map(|is_on| if is_on { "true" } else { "false" }), Spelling::Plain)
+            spelled(term, is_on.map(|is_on| if is_on { "true" } else { "false" }), Notation::Plain)
         } else if self.has_dashes() {
-            spelled(term, self.assigned().or(self.next_word()).and_then(literal), Spelling::Plain)
+            spelled(term, self.assigned().or(self.next_word()).and_then(literal), Notation::Plain)
         } else {
             let assigned = self.assigned().filter(|_| !self.before.ends_with('/'));
             let value = literal(assigned.or_else(|| self.paired_value(lines, place))?);
-            spelled(term, value, Spelling::Undashed).filter(|_| value != Some("null"))
+            spelled(term, value, Notation::Undashed).filter(|_| value != Some("null"))
         }
     }
 
