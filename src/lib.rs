@@ -70,13 +70,19 @@ pub use fault::{Fault, FaultKind, Faults};
 pub use kkp::objects::{AuthUrl, Provider};
 pub use name::UnknownName;
 pub use rules::{
-    Answer, Case, Cell, Conditions, Counterexample, Decision, Difference, Explanation, FactKind,
-    Finding, FindingKind, GateHandle, Inquiry, InquiryError, Proof, Severity, SourcedFact, Table,
-    TooLarge, Trace, Tried, Value as FactValue, Values,
+    Answer, Decision, FactKind, Finding, FindingKind, GateHandle, Inquiry, InquiryError, Severity,
+    Table, TooLarge, Value as FactValue,
 };
-pub use version::{
-    Constraint, ConstraintError, Minor, Spelling, Version, VersionError, VersionSet,
-};
+pub use version::{Constraint, ConstraintError, Minor, Version, VersionError, VersionSet};
+
+/// What comes of explaining a decision, and of proving, tabulating and comparing tables.
+pub mod analysis {
+    pub use crate::rules::{
+        Case, Cell, Conditions, Counterexample, Difference, Explanation, Proof, SourcedFact, Trace,
+        Tried, Values,
+    };
+    pub use crate::version::Spelling;
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,7 +1,8 @@
 //! A constraint that parses has a spelling that means the same.
 #![no_main]
 
-use ccm_gates::{Constraint, Spelling, VersionSet};
+use ccm_gates::analysis::Spelling;
+use ccm_gates::{Constraint, VersionSet};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(set) = text.parse().map(Constraint::into_set) else { return };

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use ccm_gates::Version;
+use ccm_gates::analysis::{Conditions, Values};
 use ccm_gates::kkp::{Configuration, Engine, Gate, Question, Release, Rules, VersionLists};
-use ccm_gates::{Conditions, Values, Version};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;

@@ -1,6 +1,7 @@
 //! A table's own `tests`, and the prover behind them.
 
-use ccm_gates::{Inquiry, Table, Values, VersionSet, cluster_api, kkp};
+use ccm_gates::analysis::Values;
+use ccm_gates::{Inquiry, Table, VersionSet, cluster_api, kkp};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};

@@ -1,6 +1,7 @@
 //! Compiled sets, against term-by-term evaluation and the laws of sets.
 
-use ccm_gates::{Constraint, ConstraintError, Spelling, Version, VersionSet};
+use ccm_gates::analysis::Spelling;
+use ccm_gates::{Constraint, ConstraintError, Version, VersionSet};
 use proptest::collection::vec;
 use proptest::prelude::*;
 

@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use super::kkp_objects::{Identity, Positioned, configure, settle_namesakes};
 use super::row::Assessed;
 use super::row::{Answers, Row};
+use crate::analysis::Explanation;
 use crate::audit::manifest::{Content, Document};
 use crate::audit::object::{Reported, Subject};
 use crate::audit::options::Options;
@@ -18,7 +19,7 @@ use crate::kkp::engine::{self, change};
 use crate::kkp::{
     Cluster, ClusterKind, DatacenterSpec, Engine, Seed, Site, Sites, Situation, VersionLists,
 };
-use crate::{Explanation, Fault, Finding, InputError, Platform};
+use crate::{Fault, Finding, InputError, Platform};
 
 pub(super) struct Installation<'a> {
     pub engine: Engine,

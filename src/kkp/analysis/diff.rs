@@ -1,8 +1,9 @@
 //! Everything in which two engines differ.
 
+use crate::analysis::Difference;
 use crate::kkp::engine::{Engine, List};
 use crate::kkp::objects::{Condition, Operation, Provider};
-use crate::{Difference, TooLarge, VersionSet, rules};
+use crate::{TooLarge, VersionSet, rules};
 
 pub(in crate::kkp) fn diff(engines: [&Engine; 2]) -> Result<Vec<Difference>, TooLarge> {
     let mut differences = rules::diff([engines[0], engines[1]])?;

@@ -2,9 +2,10 @@
 
 use super::assessment::assess;
 use super::{Engine, Situation};
+use crate::Fault;
+use crate::analysis::{Explanation, SourcedFact};
 use crate::kkp::objects::{Cluster, Condition, Feature, Operation, Site, path};
 use crate::rules::Evaluate;
-use crate::{Explanation, Fault, SourcedFact};
 
 pub(super) fn explain<'e>(
     engine: &'e Engine,

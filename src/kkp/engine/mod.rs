@@ -46,8 +46,9 @@ pub(super) use {lists::dropped_guards, rules::List};
 
 use super::analysis;
 use super::objects::{CloudSpec, Cluster, DatacenterSpec, Provider, Release, Site, VersionLists};
+use crate::analysis::{Cell, Difference, Explanation};
 use crate::rules::{self as table, Budget, Classes, Evaluate, Evaluator};
-use crate::{Cell, Decision, Difference, Explanation, Fault, Inquiry, Table, TooLarge, Version};
+use crate::{Decision, Fault, Inquiry, Table, TooLarge, Version};
 use defects::DeadCcm;
 use facts::GateFacts;
 use lists::Lists;

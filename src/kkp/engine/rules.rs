@@ -21,6 +21,8 @@ use crate::tree::{self, Field};
 use crate::version::Dialect;
 use crate::{Fault, Faults, Minor, Table};
 
+const TEXT: &str = include_str!("../../../rules/kkp.yaml");
+
 named! {
     /// The lists under a table's `providers`.
     #[strum(serialize_all = "camelCase")]
@@ -61,7 +63,7 @@ pub struct Rules {
 
 impl Rules {
     /// The text of the built-in table.
-    pub const BUILT_IN: &str = include_str!("../../../rules/kkp.yaml");
+    pub const BUILT_IN: &str = TEXT;
     pub(crate) const PLATFORM: &str = "kkp";
 
     /// The built-in table, validated on first use.

@@ -12,6 +12,8 @@ use crate::rules::expect_platform;
 use crate::tree::{self, Field};
 use crate::{Constraint, Faults, Minor, Version};
 
+const TEXT: &str = include_str!("../../../rules/kkp-releases.yaml");
+
 /// The KKP releases that are known, each with its built-in lists.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Releases(Arc<[KnownRelease]>);
@@ -67,7 +69,7 @@ pub enum ReleaseError {
 
 impl Releases {
     /// The text of the built-in list.
-    pub const BUILT_IN: &str = include_str!("../../../rules/kkp-releases.yaml");
+    pub const BUILT_IN: &str = TEXT;
     pub(crate) const PLATFORM: &str = "kkp-releases";
 
     /// The built-in list.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use ccm_gates::Difference;
+use ccm_gates::analysis::Difference;
 use ccm_gates::audit::{Options, SCHEMA};
 use indexmap::IndexMap;
 use serde_json::{Value, json};

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use ccm_gates::analysis::{Explanation, Trace, Tried};
 use ccm_gates::audit::{Audit, Migration, Options, Report, Row};
-use ccm_gates::{Explanation, Location, Trace, Tried, kkp};
+use ccm_gates::{Location, kkp};
 
 use crate::args::ExplainArgs;
 use crate::output::groups::describe_route;

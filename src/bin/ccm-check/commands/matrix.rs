@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use ccm_gates::analysis::Cell;
 use ccm_gates::audit::{Options, SCHEMA};
 use ccm_gates::manifest::RulesFile;
-use ccm_gates::{Answer, Cell, Table};
+use ccm_gates::{Answer, Table};
 use serde_json::{Value, json};
 
 use super::source::GateSource;

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use ccm_gates::{Proof, Severity};
+use ccm_gates::Severity;
+use ccm_gates::analysis::Proof;
 
 use super::query;
 use crate::output::text::{Palette, count, inert, join, shell_word};

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use ccm_gates::Table;
+use ccm_gates::analysis::{Cell, Difference};
 use ccm_gates::audit::Options;
 use ccm_gates::kkp::{Configuration, Engine, Release, Rules, VersionLists};
 use ccm_gates::manifest::RulesFile;
-use ccm_gates::{Cell, Difference, Table};
 
 use crate::{Failure, input};
 
