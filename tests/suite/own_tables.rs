@@ -233,7 +233,7 @@ fn every_rules_file_that_is_shown_is_taken_back() {
     for name in ["kkp", "cluster-api", "kubernetes", "kkp-releases", "ccm"] {
         let with_own =
             run_on("check examples --rules -", run(&format!("rules show {name}")).stdout);
-        assert_eq!(with_own.to_string(), format!("Rules in force: -\n{plain}"), "{name}");
+        assert_eq!(with_own.to_string(), format!("Rules in force: -\n\n{plain}"), "{name}");
     }
 }
 

@@ -69,6 +69,9 @@ pub struct OwnedDecision {
     /// The fact that an unknown answer turns on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<String>,
+    /// Whether an overview should show it: no finding, and no other part of the row, speaks for it.
+    #[serde(skip)]
+    pub is_worth_showing: bool,
 }
 
 /// How far a cluster is on its way to the external CCM, and where it can go.
@@ -114,6 +117,9 @@ pub struct Upgrade {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Components {
+    /// Whether no cloud setting stops any of them.
+    #[serde(skip)]
+    pub start: Answer,
     /// The first minor at which a setting that can be seen stops one from starting.
     pub fails_from: Option<Minor>,
     /// The components, the control plane's first.
@@ -147,6 +153,7 @@ impl Assessed {
         unchecked: Option<Vec<String>>,
     ) -> Self {
         let fails_from = assessment.fails_from();
+        let start = assessment.gate(cluster_api::Gate::Starts).answer();
         let cluster_api::Assessment {
             subject,
             gates,
@@ -160,9 +167,10 @@ impl Assessed {
         let answers = Arc::new(Answers {
             provider: cluster.provider.map(String::from),
             version: cluster.version.clone(),
-            gates: gates.into_iter().map(OwnedDecision::from).collect(),
+            gates: gates.into_iter().map(OwnedDecision::of_components).collect(),
             migration: None,
             components: Some(Components {
+                start,
                 fails_from,
                 all: components,
                 ccm,
@@ -213,12 +221,12 @@ impl Answers {
             status: assessment.migration_status,
             updates: assessment.updates.clone(),
             upgrade,
-            kept_in_tree_by: untold_no(rules, situation, assessment).map(OwnedDecision::from),
+            kept_in_tree_by: untold_no(rules, situation, assessment).map(OwnedDecision::of_kkp),
         };
         Self {
             provider: Some(situation.provider.to_string()),
             version: Some(situation.version.clone()),
-            gates: assessment.gates.iter().copied().map(OwnedDecision::from).collect(),
+            gates: assessment.gates.iter().copied().map(OwnedDecision::of_kkp).collect(),
             migration: Some(migration),
             components: None,
         }
@@ -244,8 +252,21 @@ fn untold_no<'e>(
         .then_some(no)
 }
 
-impl From<Decision<'_>> for OwnedDecision {
-    fn from(decision: Decision) -> Self {
+impl OwnedDecision {
+    fn of_kkp(decision: Decision) -> Self {
+        let gate = kkp::Gate::ALL.iter().find(|gate| gate.name() == decision.gate());
+        Self::new(decision, gate.is_none_or(|gate| *gate == kkp::Gate::ExternalCcm))
+    }
+
+    fn of_components(decision: Decision) -> Self {
+        let gate = cluster_api::Gate::ALL.iter().find(|gate| gate.name() == decision.gate());
+        Self::new(
+            decision,
+            gate.is_none_or(|gate| *gate == cluster_api::Gate::Managed && !decision.is_no()),
+        )
+    }
+
+    fn new(decision: Decision, is_worth_showing: bool) -> Self {
         let if_no = |text: Option<&str>| text.filter(|_| decision.is_no()).map(String::from);
         Self {
             gate: decision.gate().into(),
@@ -254,6 +275,7 @@ impl From<Decision<'_>> for OwnedDecision {
             reason: if_no(decision.reason()),
             remedy: if_no(decision.remedy()),
             missing: decision.missing().map(String::from),
+            is_worth_showing,
         }
     }
 }

@@ -4,37 +4,49 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use ccm_gates::InputError;
-use ccm_gates::audit::Report;
 
+use super::blocks::Block;
 use super::grid::Grid;
-use super::groups::{Group, groups, labels, routes};
-use super::sections::sections;
-use super::summary::{incomplete, summary, unchecked};
-use super::text::{describe_rules, inert, join};
+use super::groups::{Group, labels};
+use super::summary::incomplete;
+use super::text::{inert, join};
 
-pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+pub fn write(
+    out: &mut impl Write,
+    mut blocks: Vec<Block>,
+    errors: &[InputError],
+) -> io::Result<()> {
     writeln!(out, "# ccm-check\n")?;
-    write_errors(out, &report.errors)?;
-    for line in describe_rules(&report.rules).into_iter().chain(summary(report)) {
-        writeln!(out, "{}.\n", escape(&line))?;
-    }
-    for section in sections(report) {
-        writeln!(out, "## {}\n", escape(&section.title))?;
-        write_grid(out, &section.grid)?;
-        writeln!(out)?;
-        if !section.legend.is_empty() {
-            writeln!(out, "{}\n", escape(&section.legend))?;
+    write_errors(out, errors)?;
+    // A page is read from its top, where a terminal shows its end.
+    blocks.sort_by_key(|block| !matches!(block, Block::Lead(_) | Block::Summary(_)));
+    for block in blocks {
+        match block {
+            Block::Lead(sentence) => writeln!(out, "{}\n", escape(&sentence))?,
+            Block::Table(section) => {
+                writeln!(out, "## {}\n", escape(&section.title))?;
+                write_grid(out, &section.grid)?;
+                writeln!(out)?;
+                if !section.legend.is_empty() {
+                    writeln!(out, "{}\n", escape(&section.legend))?;
+                }
+            }
+            Block::Route(steps, clusters) => {
+                writeln!(out, "### route\n\n{}\n", escape(&steps))?;
+                write_names(out, clusters)?;
+            }
+            Block::Findings(groups) => write_groups(out, &groups)?,
+            Block::List(title, sentences) => {
+                writeln!(out, "### {}\n", escape(&title))?;
+                sentences
+                    .iter()
+                    .try_for_each(|sentence| writeln!(out, "- {}", escape(sentence)))?;
+                writeln!(out)?;
+            }
+            Block::Summary(lines) => {
+                lines.iter().try_for_each(|line| writeln!(out, "{}.\n", escape(line)))?
+            }
         }
-    }
-    for (route, subjects) in routes(report) {
-        writeln!(out, "### route\n\n{}\n", escape(&route))?;
-        write_names(out, subjects)?;
-    }
-    write_groups(out, &groups(&report.findings, &report.clusters))?;
-    for (title, sentences) in unchecked(report) {
-        writeln!(out, "### {}\n", escape(&title))?;
-        sentences.iter().try_for_each(|sentence| writeln!(out, "- {}", escape(sentence)))?;
-        writeln!(out)?;
     }
     Ok(())
 }

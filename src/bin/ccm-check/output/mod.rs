@@ -1,5 +1,6 @@
 //! Standard output and standard error, and the forms of a report.
 
+pub mod blocks;
 pub mod grid;
 pub mod groups;
 pub mod json;

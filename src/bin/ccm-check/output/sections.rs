@@ -10,11 +10,6 @@ use indexmap::IndexMap;
 use super::grid::{Cell, Grid};
 use super::text::{BAD, DOUBTFUL, GOOD, describe_release, join};
 
-/// Gates that another column or a finding speaks for. The JSON and `explain` have them all.
-const TOLD_OTHERWISE: [&str; 5] =
-    ["migration", "cluster-name", "otc", "load-balancer-service", STARTS];
-pub const STARTS: &str = "starts";
-
 /// A table of one platform's clusters.
 pub struct Section<'a> {
     pub title: String,
@@ -112,18 +107,13 @@ fn columns<'a>(report: &'a Report, first: &'a Row) -> Vec<Column<'a>> {
             )
         }),
     ];
-    for gate in first
-        .answers
-        .gates
-        .iter()
-        .map(|answer| &*answer.gate)
-        .filter(|gate| !TOLD_OTHERWISE.contains(gate))
-    {
-        let is_worth_showing = move |answer: &Answer| gate != "managed" || *answer != Answer::No;
-        columns.push((
-            gate.to_uppercase(),
-            Box::new(move |row| row.answers.answer(gate).filter(is_worth_showing).map(Cell::from)),
-        ));
+    for (place, decision) in first.answers.gates.iter().enumerate() {
+        let answer = move |row: &'a Row| {
+            let decision =
+                row.answers.gates.get(place).filter(|decision| decision.is_worth_showing)?;
+            Some(decision.answer.map_or(Answer::Unknown, Answer::from).into())
+        };
+        columns.push((decision.gate.to_uppercase(), Box::new(answer)));
     }
     columns.extend([
         column("MIGRATION", |row| {
@@ -174,7 +164,7 @@ fn ccm(row: &Row) -> Option<Cell<'_>> {
 }
 
 fn flags(row: &Row) -> Option<Cell<'_>> {
-    Some(match row.answers.answer(STARTS)? {
+    Some(match row.answers.components.as_ref()?.start {
         Answer::Yes => Cell::plain("ok"),
         Answer::No => Cell::new("fatal", BAD),
         Answer::Unknown => Cell::unknown(),

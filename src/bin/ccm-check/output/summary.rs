@@ -1,37 +1,18 @@
 //! A report in numbers, and what it leaves out.
 
-use ccm_gates::audit::{Report, Row};
-use ccm_gates::kkp::{MigrationStatus, Verdict};
-use ccm_gates::{Answer, InputError, Severity};
+use ccm_gates::audit::{Answers, Report, Row};
+use ccm_gates::kkp::MigrationStatus;
+use ccm_gates::{InputError, Severity};
+use indexmap::IndexMap;
 
-use super::sections::{STARTS, by_platform};
+use super::sections::by_platform;
 use super::text::{count, join};
 
 const UNKNOWN: &str = "unknown";
 
 pub fn summary(report: &Report) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (platform, rows) in by_platform(report) {
-        let mut counts = indexmap::IndexMap::<_, usize>::from_iter(
-            outcomes(rows[0]).1.into_iter().map(|name| (name, 0)),
-        );
-        rows.iter().for_each(|row| *counts.entry(outcomes(row).0).or_default() += 1);
-        let target = rows[0]
-            .answers
-            .upgrade()
-            .map(|upgrade| format!(", to {}", upgrade.target))
-            .unwrap_or_default();
-        let clusters = count(rows.len(), &format!("{} cluster", platform.title()));
-        // Most of what ails a running cluster is no setting.
-        if platform == ccm_gates::Platform::Running {
-            lines.push(format!("{clusters} examined"));
-            continue;
-        }
-        lines.push(format!(
-            "{clusters}{target}: {}",
-            join(counts.iter().map(|(what, number)| format!("{number} {what}")), ", ")
-        ));
-    }
+    let mut lines: Vec<_> =
+        by_platform(report).iter().map(|(platform, rows)| tally(platform.title(), rows)).collect();
     if lines.is_empty() {
         let ccms =
             (!report.ccms.is_empty()).then(|| format!(", but {}", count(report.ccms.len(), "CCM")));
@@ -49,65 +30,41 @@ pub fn summary(report: &Report) -> Vec<String> {
     lines
 }
 
-/// What a cluster counts as, and all that its like can count as but for "unknown".
-fn outcomes(Row { answers, .. }: &Row) -> (&'static str, Vec<&'static str>) {
-    fn pick<T: PartialEq>(
-        own: Option<T>,
-        names: &[(T, &'static str)],
-    ) -> (&'static str, Vec<&'static str>) {
-        let name = names
-            .iter()
-            .find(|(value, _)| Some(value) == own.as_ref())
-            .map_or(UNKNOWN, |(_, name)| name);
-        (name, names.iter().map(|(_, name)| *name).collect())
+/// Such as "3 KKP clusters, to 1.31: 2 ready, 1 blocked".
+fn tally(title: &str, rows: &[&Row]) -> String {
+    let clusters = count(rows.len(), &format!("{title} cluster"));
+    let first = &rows[0].answers;
+    // Most of what ails a running cluster is no setting.
+    if first.components.as_ref().is_some_and(|components| components.unchecked.is_some()) {
+        return format!("{clusters} examined");
     }
-    match (answers.upgrade(), &answers.migration) {
-        (Some(upgrade), _) => pick(
-            upgrade.verdict,
-            &[Verdict::Ready, Verdict::MigrateFirst, Verdict::Blocked]
-                .map(|verdict| (verdict, verdict.name())),
-        ),
-        (None, Some(migration)) => pick(
-            migration.status,
-            &[
-                (MigrationStatus::NotNeeded, "on the external CCM"),
-                (MigrationStatus::InProgress, "migrating"),
-                (MigrationStatus::Supported, "can migrate"),
-                (MigrationStatus::Unsupported, "cannot"),
-            ],
-        ),
-        (None, None) => pick(
-            answers.answer(STARTS),
-            &[(Answer::Yes, "that no cloud setting stops"), (Answer::No, "stopped by one")],
-        ),
-    }
+    let mut counts = IndexMap::<_, usize>::new();
+    rows.iter().for_each(|row| *counts.entry(outcome(&row.answers)).or_default() += 1);
+    counts.sort_by_cached_key(|outcome, _| outcome.map_or(usize::MAX, |(rank, _)| rank));
+    let counts = counts.iter().map(|(outcome, number)| {
+        format!("{number} {}", outcome.map_or(UNKNOWN, |(_, words)| words))
+    });
+    let target = first.upgrade().map(|upgrade| format!(", to {}", upgrade.target));
+    format!("{clusters}{}: {}", target.unwrap_or_default(), join(counts, ", "))
 }
 
-/// What was not read, and what could not be seen of each running cluster, under titles.
-pub fn unchecked(report: &Report) -> impl Iterator<Item = (String, Vec<String>)> {
-    let unread: Vec<_> = report
-        .unread
-        .iter()
-        .map(|unread| format!("{}: {}", unread.location, unread.reason))
-        .collect();
-    let unread = (!unread.is_empty()).then(|| ("Not read".into(), unread));
-    unread.into_iter().chain(report.clusters.iter().filter_map(|row| {
-        let sentences = row
-            .answers
-            .components
-            .as_ref()?
-            .unchecked
-            .as_deref()
-            .filter(|lines| !lines.is_empty())?;
-        Some((
-            if report.clusters.len() > 1 {
-                format!("Not checked in {}", row.subject)
-            } else {
-                "Not checked".into()
-            },
-            sentences.to_vec(),
-        ))
-    }))
+/// What a cluster counts as, after its rank from best to worst. `None` is unknown.
+fn outcome(answers: &Answers) -> Option<(usize, &'static str)> {
+    if let Some(upgrade) = answers.upgrade() {
+        return upgrade.verdict.map(|verdict| (verdict as usize, verdict.name()));
+    }
+    if let Some(migration) = &answers.migration {
+        let status = migration.status?;
+        let words = match status {
+            MigrationStatus::NotNeeded => "on the external CCM",
+            MigrationStatus::InProgress => "migrating",
+            MigrationStatus::Supported => "can migrate",
+            MigrationStatus::Unsupported => "cannot migrate",
+        };
+        return Some((status as usize, words));
+    }
+    let starts = answers.components.as_ref()?.start.known()?;
+    Some(if starts { (0, "with sound cloud flags") } else { (1, "with a fatal cloud flag") })
 }
 
 /// The line that keeps a report with errors from looking complete.

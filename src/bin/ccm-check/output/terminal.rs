@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use ccm_gates::audit::{Report, Subject};
+use ccm_gates::audit::Subject;
 use ccm_gates::{InputError, Location};
 
-use super::groups::{Group, groups, is_nameless, labels, routes};
-use super::sections::sections;
-use super::summary::{incomplete, summary, unchecked};
-use super::text::{BAD, BOLD, DIM, Palette, describe_rules, inert, join, paragraph, style_of};
+use super::blocks::Block;
+use super::groups::{Group, is_nameless, labels};
+use super::summary::incomplete;
+use super::text::{BAD, BOLD, DIM, Palette, inert, join, paragraph, style_of};
 
 /// Up to this many objects get a line each, with their location.
 const MOST_LOCATED: usize = 4;
@@ -17,57 +17,43 @@ const MOST_NAMED: usize = 24;
 /// A remedy up to this long is repeated, where a longer one is referred to.
 const SHORT: usize = 90;
 
-/// The clusters, then what to do about them.
-pub fn write_audit(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
-    write_sections(out, palette, report)?;
-    for (route, subjects) in routes(report) {
-        paragraph(out, &format!("{} ", palette.paint(BOLD, "route:")), "  ", &route)?;
-        write_names(out, subjects.into_iter())?;
-        writeln!(out)?;
-    }
-    write_groups(out, palette, &groups(&report.findings, &report.clusters))?;
-    write_summary(out, palette, report)
-}
-
-/// The likeliest cause first, with what follows from it underneath.
-pub fn write_diagnosis(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
-    if report.findings.is_empty() && report.errors.is_empty() {
-        let verdict = match report.shows_health && report.ignored == 0 {
-            true => "Nothing is wrong with the Nodes or the CCM.",
-            false => {
-                "Nothing was found, but the Nodes and the CCM could not all be told to be well."
+pub fn write(
+    out: &mut impl Write,
+    palette: Palette,
+    blocks: Vec<Block>,
+    errors: &[InputError],
+) -> io::Result<()> {
+    let bold = |text: &str| palette.paint(BOLD, &inert(text)).into_owned();
+    for block in blocks {
+        match block {
+            Block::Lead(sentence) => writeln!(out, "{}\n", bold(&sentence))?,
+            Block::Table(section) => {
+                writeln!(out, "{}\n", bold(&section.title))?;
+                section.grid.write(out, palette)?;
+                if !section.legend.is_empty() {
+                    writeln!(out, "{}", palette.paint(DIM, &section.legend))?;
+                }
+                writeln!(out)?;
             }
-        };
-        writeln!(out, "{}\n", palette.paint(BOLD, verdict))?;
-    }
-    write_groups(out, palette, &groups(&report.findings, &[]))?;
-    write_sections(out, palette, report)?;
-    write_summary(out, palette, report)
-}
-
-fn write_sections(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
-    describe_rules(&report.rules).map_or(Ok(()), |line| paragraph(out, "", "", &line))?;
-    for section in sections(report) {
-        writeln!(out, "{}\n", palette.paint(BOLD, &section.title))?;
-        section.grid.write(out, palette)?;
-        if !section.legend.is_empty() {
-            writeln!(out, "{}", palette.paint(DIM, &section.legend))?;
+            Block::Route(steps, clusters) => {
+                paragraph(out, &format!("{} ", bold("route:")), "  ", &steps)?;
+                write_names(out, clusters.into_iter())?;
+                writeln!(out)?;
+            }
+            Block::Findings(groups) => write_groups(out, palette, &groups)?,
+            Block::List(title, sentences) => {
+                writeln!(out, "{}", bold(&title))?;
+                sentences
+                    .iter()
+                    .try_for_each(|sentence| paragraph(out, "  - ", "    ", sentence))?;
+                writeln!(out)?;
+            }
+            Block::Summary(lines) => {
+                lines.iter().try_for_each(|line| writeln!(out, "{}", bold(line)))?
+            }
         }
-        writeln!(out)?;
     }
-    Ok(())
-}
-
-fn write_summary(out: &mut impl Write, palette: Palette, report: &Report) -> io::Result<()> {
-    for (title, sentences) in unchecked(report) {
-        writeln!(out, "{}", palette.paint(BOLD, &inert(&title)))?;
-        sentences.iter().try_for_each(|sentence| paragraph(out, "  - ", "    ", sentence))?;
-        writeln!(out)?;
-    }
-    summary(report)
-        .iter()
-        .try_for_each(|line| writeln!(out, "{}", palette.paint(BOLD, &inert(line))))?;
-    write_incomplete(out, palette, &report.errors)
+    write_incomplete(out, palette, errors)
 }
 
 pub fn write_incomplete(
