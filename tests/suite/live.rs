@@ -1,28 +1,10 @@
 //! `--live`, against a stand-in for kubectl. The controller's end-to-end test uses the real one.
 #![cfg(unix)]
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
 use crate::support::objects::{cluster, configuration, seed};
-use crate::support::{Run, Scratch};
-
-/// Logs its calls, and answers from the files `CONTEXT/RESOURCE`.
-const KUBECTL: &str = r#"#!/bin/sh
-echo "$*" >> calls
-for context; do :; done
-case $context in
-stalled) printf 'Open https://login to go on: ' >&2; (sleep 2; touch survived) & exec sleep 60 ;;
-partial) [ $1 = get ] || echo "E0101 couldn't get resource list for cluster.x-k8s.io/v1beta1" >&2 ;;
-esac
-case $1 in
-config) echo master; exit ;;
-api-resources) file=$context/resources; error="dial https://me:s3cr3t@host: connection refused" ;;
-get) file=$context/$2; error="Error from server (Forbidden)" ;;
-esac
-cat "$file" 2> /dev/null || { echo "$error" >&2; exit 1; }
-"#;
+use crate::support::{Run, Scratch, read};
 
 const CAPI: &str = "cluster.x-k8s.io";
 const PLANE: &str = "KubeadmControlPlane";
@@ -33,8 +15,7 @@ fn servers() -> Scratch {
     let capi = |group, kind, spec| json!({ "apiVersion": format!("{group}{CAPI}/v1beta1"), "kind": kind, "metadata": { "name": "c", "namespace": "n" }, "spec": spec });
     let resources =
         json!([{ "kind": "ConfigMap", "name": "ccm" }, { "kind": "Secret", "name": "key" }]);
-    let folder = Scratch::with([
-        ("kubectl", KUBECTL.into()),
+    Scratch::with([
         ("master/resources", master.into()),
         ("master/seeds.kubermatic.k8c.io", list(seed())),
         ("master/kubermaticconfigurations.kubermatic.k8c.io", list(configuration(json!({})))),
@@ -61,18 +42,13 @@ fn servers() -> Scratch {
             list(capi("controlplane.", PLANE, json!({ "version": "v1.32.0" }))),
         ),
         ("plain/resources", "pods\n".into()),
-    ]);
-    std::fs::set_permissions(folder.0.path().join("kubectl"), PermissionsExt::from_mode(0o755))
-        .unwrap();
-    folder
+    ])
 }
 
 fn live(servers: &Scratch, arguments: &str) -> Run {
-    let path = format!("{}:/usr/bin:/bin", servers.0.path().display());
-    Run::of(Run::command(&format!("{arguments} --live")).current_dir(&servers.0).env("PATH", path))
+    servers.run_with_stand_ins(&format!("{arguments} --live"))
 }
 
-/// One test, since a script cannot be run while another thread's child holds it open.
 #[test]
 fn contexts_merge_into_one_fleet_and_failures_say_which() {
     let servers = servers();
@@ -119,4 +95,42 @@ fn contexts_merge_into_one_fleet_and_failures_say_which() {
 
     Run::of(Run::command("check --live").env("PATH", "/nowhere"))
         .assert_error("kubectl is not on the PATH");
+}
+
+#[test]
+fn doctor_reads_a_log_only_where_there_is_a_symptom_and_a_role_allows_it() {
+    let objects: serde_json::Value =
+        serde_json::from_str(&read("tests/data/situations/causes/named-log/objects.json")).unwrap();
+    let list = |kind: &str| {
+        let items = objects["items"].as_array().unwrap().iter().filter(|item| item["kind"] == kind);
+        json!({ "apiVersion": "v1", "kind": "List", "items": items.collect::<Vec<_>>() })
+            .to_string()
+    };
+    let doctor = |pods: &str, log: Option<&str>| {
+        let lists = [
+            ("c/nodes", "Node"),
+            ("c/pods", pods),
+            ("c/deployments.apps", "none"),
+            ("c/daemonsets.apps", "none"),
+            ("c/persistentvolumes", "none"),
+            ("c/storageclasses.storage.k8s.io", "none"),
+            ("c/csinodes.storage.k8s.io", "none"),
+            ("c/csidrivers.storage.k8s.io", "none"),
+        ];
+        let files = lists.map(|(file, kind)| (file, list(kind)));
+        let server = Scratch::with(files.into_iter().chain(log.map(|log| ("c/log", log.into()))));
+        let report = live(&server, "doctor -o json --context c");
+        assert_eq!(report.stderr, "");
+        (report, std::fs::read_to_string(server.0.path().join("calls")).unwrap())
+    };
+
+    let (with_log, calls) = doctor("Pod", Some("Authentication failed: s3cr3t"));
+    assert_eq!(with_log.column("findings", "cause")[0], "credentials");
+    assert!(calls.contains("--previous=true") && !with_log.stdout.contains("s3cr3t"));
+
+    let (least_role, _) = doctor("Pod", None);
+    assert_eq!(least_role.codes()[0], "ccm-not-running");
+    assert!(least_role.column("clusters", "unchecked")[0].to_string().contains("logs"));
+
+    assert!(!doctor("none", Some("")).1.contains("logs"));
 }

@@ -15,6 +15,7 @@ mod installation;
 mod installs;
 mod live;
 mod own_tables;
+mod policy;
 mod proofs;
 mod repositories;
 mod routes;

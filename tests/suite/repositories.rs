@@ -88,3 +88,33 @@ fn links_that_double_at_each_level_are_followed_once() {
     let report = folder.run("check r -o json");
     assert_eq!((&*report.stderr, report.column("clusters", "name").len()), ("", 1));
 }
+
+#[test]
+#[cfg(unix)]
+fn what_a_build_prints_is_judged_and_only_render_outside_lifts_its_restriction() {
+    let template = (
+        "chart/templates/cluster.yaml",
+        "apiVersion: cluster.x-k8s.io/v1beta1\n{{ .Values.rest }}",
+    );
+    let folder = Scratch::with([
+        ("built", &*cluster()),
+        ("chart/Chart.yaml", "{ apiVersion: v2, name: chart, version: 1.0.0 }"),
+        template,
+        ("overlay/cluster.yaml", &*cluster()),
+        ("overlay/kustomization.yaml", "resources: [cluster.yaml]\nnamePrefix: a-"),
+    ]);
+    for (unit, file) in [("chart", template.0), ("overlay", "overlay/kustomization.yaml")] {
+        let report = folder
+            .run_with_stand_ins(&format!("check {unit} --render --target-version 1.33 -o json"));
+        assert_eq!(report.codes(), ["will-not-start", "ccm-not-seen"], "{report}");
+        assert!(report.places()[0].starts_with(file), "{report}");
+    }
+    let is_lifted = || {
+        std::fs::read_to_string(folder.0.path().join("calls"))
+            .unwrap()
+            .contains("LoadRestrictionsNone")
+    };
+    assert!(!is_lifted());
+    folder.run_with_stand_ins("check overlay --render-outside");
+    assert!(is_lifted());
+}

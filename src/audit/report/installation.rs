@@ -89,7 +89,7 @@ impl<'a> Installation<'a> {
         let Some((engine, subject)) = configured.ok().filter(|_| is_configured) else {
             let problem = "no KKP cluster is judged without a sound configuration and release";
             errors.extend((!clusters.is_empty()).then(|| {
-                InputError::lacking(&format!("{problem}; the input has {}", clusters.len()))
+                InputError::lacking(format!("{problem}; the input has {}", clusters.len()))
             }));
             return None;
         };

@@ -42,7 +42,7 @@ impl Audit<'_> {
         for name in
             names.iter().filter(|name| !plans.iter().any(|plan| plan.subject.is_called(name)))
         {
-            errors.push(InputError::lacking(&format!(
+            errors.push(InputError::lacking(format!(
                 "no KKP cluster that could be judged is called `{name}`"
             )));
         }

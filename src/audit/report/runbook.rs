@@ -86,18 +86,17 @@ impl Audit<'_> {
         let Some(kkp) = &self.kkp else { return Ok(fleet) };
         let runbook = Runbook::new(&kkp.engine, goal, self.options.target_version())?;
         let guidance = &kkp.engine.rules().guidance;
-        fleet.scope.clone_from(&guidance.scope);
-        fleet.preconditions.clone_from(&guidance.preconditions);
+        fleet.scope = runbook.scope().into();
+        fleet.preconditions = runbook.preconditions().into();
         fleet.has_own_lists = kkp.has_own_lists;
 
-        let mut later = runbook.releases().skip(1);
-        let phase = |release: &Release| Phase {
+        let phase = |(index, release): (usize, &Release)| Phase {
             release: release.as_of().clone(),
             clusters: Vec::new(),
             blockers: Vec::new(),
-            guide: later.next().map(|next| guidance.guide(release.minor(), next.minor())),
+            guide: runbook.guide(index),
         };
-        fleet.phases = runbook.releases().map(phase).collect();
+        fleet.phases = runbook.releases().enumerate().map(phase).collect();
         for (member, way) in kkp.by_situation(|situation| {
             Arc::new(SharedItinerary::from(runbook.itinerary_of(situation)))
         }) {

@@ -80,7 +80,7 @@ pub(crate) fn assess<'e>(
 }
 
 /// The finding for an answer, of whatever sort, that turns on what the situation lacks.
-pub(super) fn undecided<'e>(engine: &'e Engine, situation: &Situation) -> Vec<Finding> {
+pub(super) fn undecided(engine: &Engine, situation: &Situation) -> Vec<Finding> {
     let mut standing = Standing::new(engine, *situation, None);
     standing.missing = Some(situation.describe_missing(engine));
     standing.findings().into_iter().filter(|finding| finding.code == "undecided").collect()

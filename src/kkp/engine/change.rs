@@ -9,8 +9,8 @@ use crate::rules::Evaluate;
 use crate::{Fault, FaultKind, Finding, Version};
 
 /// The refusal, or else the findings that the changed cluster has and the stored one lacks.
-pub(crate) fn findings<'e>(
-    engine: &'e Engine,
+pub(crate) fn findings(
+    engine: &Engine,
     sites: &Sites,
     [stored, manifest]: [&Cluster; 2],
     target: Option<&Version>,

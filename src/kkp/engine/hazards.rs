@@ -46,11 +46,7 @@ pub(super) fn is_removed(engine: &Engine, cluster: &Situation, version: &Version
     engine.rules.in_tree_removed(cluster.provider).is_some_and(|minor| version.minor() >= minor)
 }
 
-pub(super) fn at_present<'e>(
-    engine: &'e Engine,
-    start: &Situation,
-    is_external: bool,
-) -> Vec<Finding> {
+pub(super) fn at_present(engine: &Engine, start: &Situation, is_external: bool) -> Vec<Finding> {
     let is_csi_migrated = start.annotations.csi && start.has_migrated;
     let stage = Stage {
         engine,
@@ -64,8 +60,8 @@ pub(super) fn at_present<'e>(
 }
 
 /// By then, every machine has been replaced that a migration called for.
-pub(super) fn after_step<'e>(
-    engine: &'e Engine,
+pub(super) fn after_step(
+    engine: &Engine,
     start: &Situation,
     version: &Version,
     [was_external, is_external]: [bool; 2],
@@ -78,7 +74,7 @@ pub(super) fn after_step<'e>(
 }
 
 /// Adds the findings whose cause has not been named yet, at an earlier stage.
-pub(super) fn add_new<'e>(known: &mut Vec<Finding>, more: Vec<Finding>) {
+pub(super) fn add_new(known: &mut Vec<Finding>, more: Vec<Finding>) {
     for finding in more {
         if !known.iter().any(|earlier| earlier.has_same_cause(&finding)) {
             known.push(finding);

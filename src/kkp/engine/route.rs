@@ -44,8 +44,8 @@ pub struct Blocker {
 }
 
 /// Steps at which the cluster would not run are added to `hazards`.
-pub(super) fn route<'e>(
-    engine: &'e Engine,
+pub(super) fn route(
+    engine: &Engine,
     cluster: &Situation,
     is_external: bool,
     target: &Version,

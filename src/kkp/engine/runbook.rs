@@ -111,6 +111,22 @@ impl Runbook {
         self.engines.iter().map(Engine::release)
     }
 
+    /// What it checks, and what it does not.
+    pub fn scope(&self) -> &str {
+        &self.goal().rules.guidance.scope
+    }
+
+    /// What must be true before the first step.
+    pub fn preconditions(&self) -> &[String] {
+        &self.goal().rules.guidance.preconditions
+    }
+
+    /// The address of KKP's guide to the upgrade that ends a phase, unless that is the last.
+    pub fn guide(&self, phase: usize) -> Option<String> {
+        let [from, to, ..] = self.engines.get(phase..)? else { return None };
+        Some(from.rules.guidance.guide(from.release.minor(), to.release.minor()))
+    }
+
     /// The way of one cluster. A new cluster or a template blocks nothing, and takes no step.
     ///
     /// # Errors

@@ -30,7 +30,7 @@ topic!(DatacenterTopic<'_> as "datacenter", sees_gates: true, |datacenter| {
 });
 
 impl DatacenterTopic<'_> {
-    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding> {
+    pub fn findings(&self, engine: &Engine) -> Vec<Finding> {
         engine
             .evaluator(self.spec.provider as usize)
             .findings(&GateFacts::of_datacenter(self.spec), self)
@@ -77,7 +77,7 @@ topic!(SeedTopic as "seed", sees_gates: false, |seed| {
 });
 
 impl SeedTopic {
-    pub fn findings<'e>(&self, engine: &'e Engine) -> Vec<Finding> {
+    pub fn findings(&self, engine: &Engine) -> Vec<Finding> {
         engine.table().without_provider().findings(&(), self)
     }
 }

@@ -45,6 +45,13 @@ impl Scratch {
         Self(folder)
     }
 
+    /// With the scripts of `tests/stand-ins` for kubectl and helm.
+    #[cfg(unix)]
+    pub fn run_with_stand_ins(&self, arguments: &str) -> Run {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stand-ins:/usr/bin:/bin");
+        Run::of(Run::command(arguments).current_dir(&self.0).env("PATH", path))
+    }
+
     pub fn run(&self, arguments: &str) -> Run {
         Run::of(Run::command(arguments).current_dir(&self.0))
     }

@@ -21,7 +21,7 @@ fn strip_blocks(mut rest: &str, open: &str, close: &str) -> String {
         kept += before;
         // Neither a shell's `/etc/*` nor its `${#list}` opens a comment.
         let opens = kept.is_empty() || kept.ends_with([' ', '\t', '\n', '{']);
-        let is_glob = after.starts_with(|c: char| c == '.' || c == '/') && open == "/*";
+        let is_glob = after.starts_with(['.', '/']) && open == "/*";
         if !opens || is_glob {
             kept += open;
             rest = after;

@@ -71,9 +71,12 @@ fn end_all_of(call: &str) {
     let mark = OsString::from(format!("{MARK}={call}"));
     let wanted = ProcessRefreshKind::nothing().with_environ(UpdateKind::Always);
     let system = System::new_with_specifics(RefreshKind::nothing().with_processes(wanted));
-    for process in system.iter().flat_map(|system| system.processes().values()) {
-        if process.environ().contains(&mark) {
-            process.kill();
-        }
+    let processes = system.iter().flat_map(|system| system.processes().values());
+    let mut marked: Vec<_> =
+        processes.filter(|process| process.environ().contains(&mark)).collect();
+    // The oldest goes first, or it could answer a helper's end with another helper.
+    marked.sort_by_key(|process| (process.start_time(), process.pid()));
+    for process in marked {
+        process.kill();
     }
 }

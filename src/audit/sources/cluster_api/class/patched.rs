@@ -27,15 +27,18 @@ pub(super) struct PatchedTemplate<'o> {
     operations: Vec<(Operation<'o>, Bearing)>,
     condition_reads: Reads,
     value_reads: Reads,
-    /// Whether each operation is enabled, by the data that the conditions see.
-    enabled: Memo<DataKey, Arc<[Known<bool>]>>,
+    /// By the data that the conditions see.
+    enabled: Memo<DataKey, Enabled>,
     /// By the data that the values see, and by which operations are enabled. Like clusters share one.
-    results: Memo<(DataKey, Arc<[Known<bool>]>), Arc<Contents>>,
+    results: Memo<(DataKey, Enabled), Arc<Contents>>,
     hasher: RandomState,
 }
 
 /// Equal where templates see equal data: the fingerprint of the variables, and the version if it is read.
 type DataKey = (u64, Option<String>);
+
+/// Whether each operation is enabled.
+type Enabled = Arc<[Known<bool>]>;
 
 /// Why an operation is evaluated.
 #[derive(Clone, Copy, PartialEq)]
@@ -223,7 +226,7 @@ impl<'o> Draft<'o> {
             .apply(&self.bindings.data(&self.template.value_reads, version), &self.enabled(version))
     }
 
-    fn enabled(&self, version: Option<&Version>) -> Arc<[Known<bool>]> {
+    fn enabled(&self, version: Option<&Version>) -> Enabled {
         let PatchedTemplate { operations, condition_reads, enabled, .. } = &*self.template;
         enabled.get(data_key(self.seen_by_conditions, condition_reads, version), || {
             let data = self.bindings.data(condition_reads, version);

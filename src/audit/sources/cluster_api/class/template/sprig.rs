@@ -22,7 +22,7 @@ pub(super) fn call(name: &str, arguments: &[Data]) -> Evaluation {
             return Ok(result);
         }
     }
-    Err(TemplateFault::UnknownFunction(excerpt(name).into()))
+    Err(TemplateFault::UnknownFunction(excerpt(name)))
 }
 
 fn of_defaults(name: &str, arguments: &[Data]) -> Evaluation<Option<Data>> {
