@@ -6,4 +6,4 @@
   # A Cluster is judged with its Seed and the configuration, which may not have changed.
   args: [.]
   pass_filenames: false
-  types_or: [yaml, json]
+  types: [text]

@@ -1,5 +1,6 @@
 //! The library and the binary, tried from outside. One program, so that it links only once.
 
+mod accepting;
 mod admission;
 mod analysis;
 mod bad_input;

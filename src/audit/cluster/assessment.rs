@@ -73,10 +73,12 @@ impl Rules {
 
         let mut findings = Vec::new();
         for component in &topic.judged.components {
-            findings.extend(subject.report_at(
-                &component.locations()[0],
-                evaluator.findings(&facts, &ComponentTopic::of(component)),
-            ));
+            let [first, others @ ..] = component.locations() else { continue };
+            let found = subject
+                .report_at(first, evaluator.findings(&facts, &ComponentTopic::of(component)));
+            findings.extend(
+                found.into_iter().map(|found| Reported { also_at: others.into(), ..found }),
+            );
         }
         let ccms: Vec<_> = topic.ccms().map(|install| install.ccm.clone()).collect();
         if !ccms.is_empty() {

@@ -46,6 +46,8 @@ pub enum Content {
     },
     /// Something that is not here to be read, with the reason.
     Unread(Box<str>),
+    /// A comment accepts the findings of this code on this line.
+    Accepted(Box<str>),
     /// Some add-ons of this source, or their ConfigMaps, may not be read.
     AddonsHidden,
     /// Another kind of object, or no Kubernetes object at all.
@@ -106,6 +108,14 @@ impl Document {
     pub(crate) fn other_object(&self) -> Option<&Object> {
         let Content::Other(object) = &self.content else { return None };
         Some(object)
+    }
+
+    pub(super) fn may_raise_findings(&self) -> bool {
+        match &self.content {
+            Content::Skipped | Content::Empty => false,
+            Content::Text(kept) => !kept.text.is_empty(),
+            _ => true,
+        }
     }
 
     pub(super) fn has_fault(&self, kinds: &[FaultKind]) -> bool {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use super::document::{Content, Document};
+use super::encoding::as_utf8;
 use crate::audit::cluster::Rules;
 use crate::audit::object::{Location, Source};
 use crate::audit::sources::running::{self, Item, Kind};
@@ -105,14 +106,6 @@ fn read_dump(source: Source, bytes: &[u8], rules: &Rules) -> Vec<Document> {
         .collect();
     documents.extend(logs);
     documents
-}
-
-/// Logs may hold any bytes, so only a file that is marked as another encoding is decoded as a whole.
-fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match encoding_rs::Encoding::for_bom(bytes) {
-        Some(_) => encoding_rs::UTF_8.decode(bytes).0.into_owned().into_bytes().into(),
-        None => bytes.into(),
-    }
 }
 
 fn is_comment(line: &[u8]) -> bool {

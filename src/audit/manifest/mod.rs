@@ -13,10 +13,12 @@
 //! assert!(matches!(documents[1].content, Content::Faulty(_)));
 //! ```
 
+mod acceptance;
 mod chart;
 mod content;
 mod document;
 mod dump;
+mod encoding;
 mod groups;
 mod kustomization;
 mod reader;

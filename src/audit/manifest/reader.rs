@@ -1,5 +1,6 @@
 //! From a file's bytes to documents.
 
+use super::acceptance::acceptances;
 use super::document::Document;
 use super::dump;
 use super::repository::{self, Treatment};
@@ -27,24 +28,31 @@ pub enum Reader<'r> {
 impl Reader<'_> {
     /// Everything in a file that was named, and so must be sound.
     pub fn read(self, source: Source, bytes: &[u8]) -> Vec<Document> {
-        match self {
-            Self::Manifests => repository::read_named(source, bytes, &Options::default()),
-            Self::ManifestsFor(options) => repository::read_named(source, bytes, options),
-            Self::Running(rules) => dump::read_named(source, bytes, rules),
-        }
+        let file = source.clone();
+        let documents = match self {
+            Self::Manifests => repository::read_named(file, bytes, &Options::default()),
+            Self::ManifestsFor(options) => repository::read_named(file, bytes, options),
+            Self::Running(rules) => dump::read_named(file, bytes, rules),
+        };
+        with_acceptances(documents, &source, bytes)
     }
 
     /// The same for a file in a folder, which may be anything. One that is empty, or does not parse
     /// and shows no sign of being ours, is no fault.
     pub fn read_found(self, source: Source, bytes: &[u8], treatment: Treatment) -> Vec<Document> {
-        match self {
-            Self::Manifests => {
-                repository::read_found(source, bytes, treatment, &Options::default())
-            }
-            Self::ManifestsFor(options) => {
-                repository::read_found(source, bytes, treatment, options)
-            }
-            Self::Running(rules) => dump::read_found(source, bytes, rules),
-        }
+        let file = source.clone();
+        let documents = match self {
+            Self::Manifests => repository::read_found(file, bytes, treatment, &Options::default()),
+            Self::ManifestsFor(options) => repository::read_found(file, bytes, treatment, options),
+            Self::Running(rules) => dump::read_found(file, bytes, rules),
+        };
+        with_acceptances(documents, &source, bytes)
     }
+}
+
+fn with_acceptances(mut documents: Vec<Document>, source: &Source, bytes: &[u8]) -> Vec<Document> {
+    if documents.iter().any(Document::may_raise_findings) {
+        documents.extend(acceptances(source, bytes));
+    }
+    documents
 }

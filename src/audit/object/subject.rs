@@ -42,6 +42,15 @@ pub struct Reported {
     pub cause: Option<String>,
     /// The code of another finding about this cluster, from which it follows.
     pub follows: Option<String>,
+    /// Where the other settings stand that it names.
+    pub(crate) also_at: Box<[Location]>,
+}
+
+impl Reported {
+    /// Its place, and that of each other setting that it names.
+    pub fn locations(&self) -> impl Iterator<Item = &Location> {
+        [&self.location].into_iter().chain(&self.also_at)
+    }
 }
 
 impl Subject {
@@ -74,6 +83,7 @@ impl Subject {
             finding,
             cause: None,
             follows: None,
+            also_at: Box::default(),
         };
         findings.into_iter().map(Into::into).map(report).collect()
     }

@@ -128,6 +128,7 @@ impl<'a> Audit<'a> {
         report.loose_settings = self.loose.count;
         report.errors = errors.into_iter().collect();
         report.skipped += self.others.skipped;
+        report.heed_comments(self.documents);
         report
     }
 

@@ -54,5 +54,6 @@ pub fn doctor(documents: &[Document], options: &Options) -> Report {
         report.errors.extend(errors);
     }
     report.list_ccms([]);
+    report.heed_comments(documents);
     report
 }

@@ -3,6 +3,7 @@
 mod about;
 mod audit;
 mod doctor;
+mod ignore;
 mod installation;
 mod installs;
 mod kkp_objects;
@@ -16,7 +17,8 @@ mod texts;
 pub use about::About;
 pub use audit::Audit;
 pub use doctor::doctor;
+pub use ignore::Ignore;
 pub use plans::Plans;
-pub use report::{Ignore, Report, SCHEMA, Unread};
+pub use report::{Report, SCHEMA, Unread};
 pub use row::{Answers, Components, Migration, OwnedDecision, Row, Upgrade};
 pub use runbook::{FleetRunbook, Phase};

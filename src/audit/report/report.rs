@@ -1,12 +1,10 @@
 //! What an audit finds. Its JSON keys are a contract: add some, but never rename or remove one.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
-use std::fmt;
-use std::str::FromStr;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
+use super::ignore::{Ignore, is_accepted_in};
 use super::row::Row;
 use crate::audit::ccm::Ccm;
 use crate::audit::manifest::{Content, Document};
@@ -64,15 +62,6 @@ pub struct Unread {
     pub reason: String,
 }
 
-/// Findings to leave out, written `CODE` or `CODE:NAME`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ignore {
-    /// Their code.
-    pub code: String,
-    /// What their object [is called](crate::audit::Subject::is_called), or `None` for any.
-    pub name: Option<String>,
-}
-
 impl Report {
     pub(super) fn new(
         documents: &[Document],
@@ -108,12 +97,24 @@ impl Report {
 
     /// Leaves findings out, and counts them.
     pub fn ignore(&mut self, ignores: &[Ignore]) {
-        let unused = ignores
-            .iter()
-            .filter(|ignore| !self.findings.iter().any(|found| ignore.matches(found)));
-        self.unused_ignores.extend(unused.cloned());
+        self.ignore_by(ignores, Ignore::matches);
+    }
+
+    /// The same, with your own idea of what an ignore `matches`.
+    pub fn ignore_by(&mut self, ignores: &[Ignore], matches: impl Fn(&Ignore, &Reported) -> bool) {
+        let is_unused =
+            |ignore: &&Ignore| !self.findings.iter().any(|found| matches(ignore, found));
+        self.unused_ignores.extend(ignores.iter().filter(is_unused).cloned());
+        self.leave_out(|found| ignores.iter().any(|ignore| matches(ignore, found)));
+    }
+
+    pub(super) fn heed_comments(&mut self, documents: &[Document]) {
+        self.leave_out(is_accepted_in(documents));
+    }
+
+    fn leave_out(&mut self, is_accepted: impl Fn(&Reported) -> bool) {
         let before = self.findings.len();
-        self.findings.retain(|reported| !ignores.iter().any(|ignore| ignore.matches(reported)));
+        self.findings.retain(|found| !is_accepted(found));
         self.ignored += before - self.findings.len();
     }
 
@@ -157,28 +158,5 @@ impl Serialize for Report {
             &counts.into_iter().chain(verdicts).collect::<BTreeMap<_, _>>(),
         )?;
         report.end()
-    }
-}
-
-impl Ignore {
-    fn matches(&self, Reported { subject, finding, .. }: &Reported) -> bool {
-        self.code == finding.code && self.name.as_ref().is_none_or(|name| subject.is_called(name))
-    }
-}
-
-impl FromStr for Ignore {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        let (code, name) =
-            text.split_once(':').map_or((text, None), |(code, name)| (code, Some(name)));
-        Ok(Self { code: code.into(), name: name.map(String::from) })
-    }
-}
-
-impl fmt::Display for Ignore {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.code)?;
-        self.name.iter().try_for_each(|name| write!(f, ":{name}"))
     }
 }

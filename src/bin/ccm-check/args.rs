@@ -170,8 +170,9 @@ pub struct CheckArgs {
     #[arg(long, value_name = "SEVERITY", default_value = "error", value_parser = one_of::<Severity>(&Severity::NAMES[1..]))]
     pub fail_on: Severity,
 
-    /// Leave out a finding, everywhere or for one name, display name or NAMESPACE/NAME
-    #[arg(long = "ignore", value_name = "CODE[:NAME]")]
+    /// Leave out a finding: everywhere; for one name, display name or NAMESPACE/NAME; or in ./PATH,
+    /// which may be a glob. The comment `# ccm-check: ignore CODE` accepts one line
+    #[arg(long = "ignore", value_name = "CODE[:NAME|:./PATH]")]
     pub ignores: Vec<Ignore>,
 
     /// The form of the report

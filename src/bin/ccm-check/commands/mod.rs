@@ -3,6 +3,7 @@
 mod check;
 mod diff;
 mod explain;
+mod ignores;
 mod matrix;
 mod plan;
 mod prove;

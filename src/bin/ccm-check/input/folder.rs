@@ -4,11 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ccm_gates::manifest::{Document, is_manifest};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use walkdir::{DirEntry, WalkDir};
 
 use super::files::{real, source, unreadable};
-use crate::Failure;
+use super::globs::Globs;
 
 const PASSED_OVER: [&str; 2] = [".git", "node_modules"];
 
@@ -26,27 +25,11 @@ pub struct Walked {
     pub files: Vec<FoundFile>,
     /// What could not be reached.
     pub faults: Vec<Document>,
+    /// Whether anything was left out.
+    pub has_exclusions: bool,
 }
 
-/// What `--exclude` leaves out.
-pub struct Exclusions(Gitignore);
-
-impl Exclusions {
-    pub fn new(globs: &[String]) -> Result<Self, Failure> {
-        let mut builder = GitignoreBuilder::new("");
-        let added = globs.iter().try_for_each(|glob| builder.add_line(None, glob).map(drop));
-        let built = added.and_then(|()| builder.build());
-        built.map(Self).map_err(|error| Failure::new(format!("--exclude: {error}")))
-    }
-
-    /// A pattern may be meant from the named `folder`, or from where the command runs.
-    pub fn hold(&self, folder: &Path, path: &Path, is_folder: bool) -> bool {
-        let matches = |path: &Path| self.0.matched(path, is_folder).is_ignore();
-        !self.0.is_empty() && (path.strip_prefix(folder).is_ok_and(matches) || matches(path))
-    }
-}
-
-pub fn walk(folder: &Path, exclusions: &Exclusions) -> Walked {
+pub fn walk(folder: &Path, exclusions: &Globs) -> Walked {
     let mut walked = Walked::default();
     let mut visited = HashSet::new();
     // The real paths of the folders that lead to the entry at hand.
@@ -66,6 +49,7 @@ pub fn walk(folder: &Path, exclusions: &Exclusions) -> Walked {
             None => real(entry.path()),
         };
         let is_left_out = entry.depth() > 0 && is_left_out(&entry, folder, exclusions);
+        walked.has_exclusions |= is_left_out;
         if !is_left_out && above.contains(&real) {
             walked
                 .faults
@@ -93,13 +77,13 @@ impl Walked {
     }
 }
 
-fn is_left_out(entry: &DirEntry, folder: &Path, exclusions: &Exclusions) -> bool {
+fn is_left_out(entry: &DirEntry, folder: &Path, exclusions: &Globs) -> bool {
     PASSED_OVER.iter().any(|name| entry.file_name() == *name)
         || exclusions.hold(folder, entry.path(), entry.file_type().is_dir())
 }
 
 /// A dangling link hides nothing, unless it is named like a manifest.
-fn fault_of(error: &walkdir::Error, folder: &Path, exclusions: &Exclusions) -> Option<Document> {
+fn fault_of(error: &walkdir::Error, folder: &Path, exclusions: &Globs) -> Option<Document> {
     let path = error.path().unwrap_or(folder);
     let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
     let hides_something = path.is_dir() || is_manifest(&path.to_string_lossy());

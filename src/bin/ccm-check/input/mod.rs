@@ -4,6 +4,7 @@ mod bundle;
 mod charts;
 mod files;
 mod folder;
+mod globs;
 mod kustomizations;
 mod live;
 mod live_cluster;
@@ -26,14 +27,15 @@ use rayon::prelude::*;
 use crate::Failure;
 use crate::args::Inputs;
 use files::{folder_of, is_stdin, read, real, source, unreadable};
-use folder::{Exclusions, FoundFile, Walked};
+use folder::{FoundFile, Walked};
+pub use globs::Globs;
 use repository::Repository;
 
 /// Everything in the inputs that describes clusters, in order. What cannot be read is among it as a fault.
 pub fn manifests(inputs: &Inputs, options: &Options) -> Result<&'static [Document], Failure> {
-    let exclusions = &Exclusions::new(&inputs.excludes)?;
+    let exclusions = &exclusions(inputs)?;
     let reader = Reader::ManifestsFor(options);
-    let in_folder = |folder: &Path, Walked { files, mut faults }| {
+    let in_folder = |folder: &Path, Walked { files, mut faults, .. }| {
         faults.extend(Repository { folder, inputs, exclusions, options }.documents(files));
         faults
     };
@@ -45,7 +47,7 @@ pub fn manifests(inputs: &Inputs, options: &Options) -> Result<&'static [Documen
         {
             // It counts as it would in its folder.
             let files = vec![FoundFile { path: path.into(), real: real(path) }];
-            in_folder(folder_of(path), Walked { files, faults: Vec::new() })
+            in_folder(folder_of(path), Walked { files, ..Walked::default() })
         } else {
             read_named(path, reader)
         }
@@ -59,13 +61,13 @@ pub fn manifests(inputs: &Inputs, options: &Options) -> Result<&'static [Documen
 
 /// The objects of a cluster that runs.
 pub fn running(inputs: &Inputs, options: &Options) -> Result<&'static [Document], Failure> {
-    let exclusions = &Exclusions::new(&inputs.excludes)?;
+    let exclusions = &exclusions(inputs)?;
     let reader = Reader::Running(options.cluster_api_rules());
     let mut documents = read_each(inputs, |path| {
         if !is_folder(path) {
             return read_named(path, reader);
         }
-        let Walked { files, mut faults } = walk(path, exclusions);
+        let Walked { files, mut faults, .. } = walk(path, exclusions);
         faults.extend(bundle::documents(&files, options.cluster_api_rules()));
         faults
     });
@@ -73,6 +75,10 @@ pub fn running(inputs: &Inputs, options: &Options) -> Result<&'static [Document]
         documents.extend(live::documents(inputs, reader, options));
     }
     Ok(documents.leak())
+}
+
+fn exclusions(inputs: &Inputs) -> Result<Globs, Failure> {
+    Globs::new(&inputs.excludes).map_err(|error| Failure::new(format!("--exclude: {error}")))
 }
 
 /// A path that is named twice is read once.
@@ -90,9 +96,9 @@ fn is_folder(path: &Path) -> bool {
     !is_stdin(path) && path.is_dir()
 }
 
-fn walk(folder: &Path, exclusions: &Exclusions) -> Walked {
+fn walk(folder: &Path, exclusions: &Globs) -> Walked {
     let mut walked = folder::walk(folder, exclusions);
-    if walked.files.is_empty() && walked.faults.is_empty() {
+    if walked.files.is_empty() && walked.faults.is_empty() && !walked.has_exclusions {
         walked.faults.push(unreadable(source(folder), "the folder has no file"));
     }
     walked

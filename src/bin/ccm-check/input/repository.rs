@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use super::charts::{ChartFolders, TopChart, is_chart, is_package};
 use super::files::{self, folder_of, source, tidy};
-use super::folder::{Exclusions, FoundFile};
+use super::folder::FoundFile;
+use super::globs::Globs;
 use super::kustomizations::{Kustomizations, is_kustomization};
 use super::units::{Tool, Unit};
 use crate::args::Inputs;
@@ -19,7 +20,7 @@ pub struct Repository<'a> {
     /// The folder that the user named.
     pub folder: &'a Path,
     pub inputs: &'a Inputs,
-    pub exclusions: &'a Exclusions,
+    pub exclusions: &'a Globs,
     pub options: &'a Options,
 }
 
@@ -66,11 +67,7 @@ impl Repository<'_> {
             let drawn_on = layers().flat_map(|layer| {
                 layer.resources.iter().chain(&layer.patches).chain([&layer.file])
             });
-            let is_excluded = |file: &FoundFile| {
-                file.path
-                    .ancestors()
-                    .any(|path| self.exclusions.hold(self.folder, path, path != file.path))
-            };
+            let is_excluded = |file: &FoundFile| self.exclusions.cover(self.folder, &file.path);
             files.extend(
                 drawn_on
                     .filter(|file| {

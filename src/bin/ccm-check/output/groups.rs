@@ -21,11 +21,21 @@ pub struct Group<'a> {
 }
 
 /// A file, or the cluster that some files are a dump of, has no name but its place.
-pub fn is_nameless(subject: &Subject) -> bool {
+fn is_nameless(subject: &Subject) -> bool {
     subject.kind == "File"
         || subject.kind == "Cluster"
             && subject.location.line.is_none()
             && subject.location.source.file().is_some()
+}
+
+/// An object's name, and after the `gap` its place.
+pub fn located((subject, location): &(&Subject, &Location), gap: &str) -> String {
+    let kind = if subject.kind == "Cluster" { String::new() } else { format!("{} ", subject.kind) };
+    match location.to_string() {
+        place if is_nameless(subject) => place,
+        place if place.is_empty() => format!("{kind}{subject}"),
+        place => format!("{kind}{subject}{gap}{place}"),
+    }
 }
 
 /// Their names, or their places where they share a name, as raw templates do.

@@ -7,7 +7,7 @@ use ccm_gates::InputError;
 
 use super::blocks::Block;
 use super::grid::Grid;
-use super::groups::{Group, labels};
+use super::groups::{Group, located};
 use super::summary::incomplete;
 use super::text::{inert, join};
 
@@ -66,7 +66,10 @@ pub fn write_groups(out: &mut impl Write, groups: &[Group]) -> io::Result<()> {
         writeln!(out, "### {}\n", escape(&group.title))?;
         for (message, members) in &group.messages {
             writeln!(out, "{}\n", escape(message))?;
-            write_names(out, labels(members))?;
+            members
+                .iter()
+                .try_for_each(|member| writeln!(out, "- {}", escape(&located(member, ", at "))))?;
+            writeln!(out)?;
         }
         if !group.remedy.is_empty() {
             writeln!(out, "**Remedy:** {}\n", escape(group.remedy))?;

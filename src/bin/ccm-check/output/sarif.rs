@@ -1,11 +1,12 @@
 //! The report in SARIF 2.1.0, for code scanning.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use ccm_gates::audit::{Options, Report, Reported};
-use ccm_gates::{Location, Severity};
+use ccm_gates::{FindingKind, Location, Severity, Table};
 use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
@@ -15,6 +16,8 @@ use super::json::{self, Stream};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+/// GitHub refuses a log with more.
+const MOST_RESULTS: usize = 25_000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Serialize)]
@@ -83,61 +86,67 @@ struct SarifRegion {
 }
 
 pub fn write(out: &mut impl Write, report: &Report, options: &Options) -> io::Result<()> {
-    let mut rules = IndexMap::new();
-    for kind in [options.kkp_rules().table(), options.cluster_api_rules().table()]
-        .into_iter()
-        .flat_map(|table| table.findings())
-    {
-        rules.entry(&kind.code).or_insert_with(|| {
-            json!({
-                "id": kind.code,
-                "shortDescription": { "text": kind.summary },
-                "fullDescription": { "text": format!("{}. Each result says where, and what to do.", kind.summary) },
-                "help": { "text": format!(
-                    "{0}. `ccm-check explain NAME PATH` shows the facts behind a result, and `--ignore {1}:NAME` accepts it.",
-                    kind.summary, kind.code,
-                ) },
-                "defaultConfiguration": { "level": kind.severity },
-            })
-        });
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    let cut = cut_notice(report);
+    if cut.is_some() {
+        findings.sort_by_key(|found| Reverse(found.finding.severity));
+        findings.truncate(MOST_RESULTS);
     }
-    let notifications = report
+    let errors = report
         .errors
         .iter()
         .map(|error| SarifResult::new(None, Severity::Error, &error.message, &error.location));
-    let fingerprints = fingerprints(&report.findings);
+    let notices = cut
+        .iter()
+        .map(|text| SarifResult::new(None, Severity::Warning, text, &Location::default()));
+    let results = findings.iter().zip(fingerprints(&findings));
     let run = Run {
         tool: json!({ "driver": {
             "name": "ccm-check",
             "version": env!("CARGO_PKG_VERSION"),
-            "rules": Stream(rules.values()),
+            "rules": rules(options),
         } }),
         invocations: json!([{
             "executionSuccessful": report.errors.is_empty(),
-            "toolExecutionNotifications": Stream(notifications),
+            "toolExecutionNotifications": Stream(errors.chain(notices)),
         }]),
-        properties: json!({ "kkp": report.release }),
-        results: Stream(report.findings.iter().zip(fingerprints).map(
-            |(reported, primary_location_line_hash)| {
-                let Reported { subject, location, finding, .. } = reported;
-                let text = format!(
-                    "{} {subject}: {}. Remedy: {}",
-                    subject.kind, finding.message, finding.remedy
-                );
-                let entry =
-                    SarifResult::new(Some(&finding.code), finding.severity, &text, location);
-                SarifResult {
-                    partial_fingerprints: Some(Fingerprints { primary_location_line_hash }),
-                    ..entry
-                }
-            },
-        )),
+        properties: json!({ "kkp": report.release, "rules": report.rules }),
+        results: Stream(results.map(|(found, fingerprint)| SarifResult::of(found, fingerprint))),
     };
     json::write(out, &SarifLog { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
+/// What to say if some findings do not fit.
+pub fn cut_notice(report: &Report) -> Option<String> {
+    let all = report.findings.len();
+    (all > MOST_RESULTS).then(|| {
+        format!("the SARIF has the worst {MOST_RESULTS} of {all} findings, which is all that GitHub takes; -o json has the rest")
+    })
+}
+
+/// One for each code.
+fn rules(options: &Options) -> Vec<Value> {
+    let tables = [options.kkp_rules().table(), options.cluster_api_rules().table()];
+    let mut rules = IndexMap::new();
+    for FindingKind { code, severity, summary, .. } in tables.into_iter().flat_map(Table::findings)
+    {
+        let help = format!(
+            "{summary}. `ccm-check explain NAME PATH` shows the facts behind a result, and the \
+             comment `# ccm-check: ignore {code}` accepts its line."
+        );
+        rules.entry(code).or_insert(json!({
+            "id": code,
+            "shortDescription": { "text": summary },
+            "fullDescription": { "text": format!("{summary}. Each result says where, and what to do.") },
+            "help": { "text": help },
+            "defaultConfiguration": { "level": severity },
+        }));
+    }
+    rules.into_values().collect()
+}
+
 /// One for each finding, which stays the same when lines move.
-fn fingerprints(findings: &[Reported]) -> Vec<String> {
+fn fingerprints(findings: &[&Reported]) -> Vec<String> {
     let mut seen = HashMap::<_, u32>::new();
     let fingerprint = |Reported { subject, location, finding, .. }: &Reported| {
         let parts = [
@@ -155,10 +164,19 @@ fn fingerprints(findings: &[Reported]) -> Vec<String> {
         });
         format!("{hash:016x}:{}", seen.entry(hash).and_modify(|count| *count += 1).or_insert(1))
     };
-    findings.iter().map(fingerprint).collect()
+    findings.iter().copied().map(fingerprint).collect()
 }
 
 impl<'a> SarifResult<'a> {
+    fn of(Reported { subject, location, finding, .. }: &'a Reported, fingerprint: String) -> Self {
+        let text =
+            format!("{} {subject}: {}. Remedy: {}", subject.kind, finding.message, finding.remedy);
+        Self {
+            partial_fingerprints: Some(Fingerprints { primary_location_line_hash: fingerprint }),
+            ..Self::new(Some(&finding.code), finding.severity, &text, location)
+        }
+    }
+
     /// GitHub refuses a whole log if one result has no location, so what is in no file gets a name.
     fn new(rule_id: Option<&'a str>, level: Severity, text: &str, location: &Location) -> Self {
         let (uri, text) = match (location.source.file(), location.to_string()) {

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use ccm_gates::audit::Subject;
-use ccm_gates::{InputError, Location};
+use ccm_gates::InputError;
 
 use super::blocks::Block;
-use super::groups::{Group, is_nameless, labels};
+use super::groups::{Group, labels, located};
 use super::summary::incomplete;
 use super::text::{BAD, BOLD, DIM, Palette, inert, join, paragraph, style_of};
 
@@ -77,9 +76,9 @@ pub fn write_groups(out: &mut impl Write, palette: Palette, groups: &[Group]) ->
             if members.len() > MOST_LOCATED {
                 write_names(out, labels(members))?;
             } else {
-                members
-                    .iter()
-                    .try_for_each(|(subject, location)| write_located(out, subject, location))?;
+                members.iter().try_for_each(|member| {
+                    paragraph(out, "  - ", "    ", &located(member, "  "))
+                })?;
             }
         }
         let earlier = told_at.get(group.remedy).filter(|_| group.remedy.len() > SHORT);
@@ -101,14 +100,6 @@ pub fn write_groups(out: &mut impl Write, palette: Palette, groups: &[Group]) ->
         });
     }
     Ok(())
-}
-
-fn write_located(out: &mut impl Write, subject: &Subject, location: &Location) -> io::Result<()> {
-    if is_nameless(subject) {
-        return paragraph(out, "  - ", "    ", &location.to_string());
-    }
-    let kind = if subject.kind == "Cluster" { String::new() } else { format!("{} ", subject.kind) };
-    paragraph(out, "  - ", "    ", format!("{kind}{subject}  {location}").trim_end())
 }
 
 pub fn write_names(
