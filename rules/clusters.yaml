@@ -415,11 +415,14 @@ findings:
       - when: { targetPastHistory: true }
         message: &unknown "the flags are unknown for {missing}"
         remedy: *newer
-      - when: { undecided: true }
+      - when: { undecided: true, clusterApi: true }
         message: *unknown
         remedy: >-
-          add any missing object to the input, render any variable, or check the objects that
-          Cluster API generated, by reading them live; read other flags by hand
+          add any missing object to the input, fill in any variable, or check the objects that
+          Cluster API generated, with --live; read other flags by hand
+      - when: { undecided: true }
+        message: *unknown
+        remedy: add what is missing to the input, and fill in any variable; read other flags by hand
 
   load-balancer-unknown:
     severity: warning

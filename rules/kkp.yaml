@@ -465,10 +465,10 @@ findings:
     cases:
       - when: { ofDatacenter: true }
         message: >-
-          KKP has no {provider} from {removedIn} on, and refuses every write of a Seed that still has
-          the datacenter `{datacenter}`
+          KKP {removedIn} drops the provider {provider}, and refuses every write of a Seed that still
+          has the datacenter `{datacenter}`
         remedy: before KKP {removedIn}, delete its clusters, and then the datacenter
-      - message: KKP has no {provider} from {removedIn} on, and refuses every write of this object, even its deletion
+      - message: KKP {removedIn} drops the provider {provider}, and refuses every write of this object, even its deletion
         remedy: before KKP {removedIn}, move its work to another provider and delete it
 
   change-refused:

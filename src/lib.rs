@@ -53,7 +53,7 @@ pub mod audit;
 #[cfg(feature = "audit")]
 pub mod cluster_api {
     pub use crate::audit::ccm::{Catalog, Ccm};
-    pub use crate::audit::cluster::{Assessment, Cluster, Gate, Rules};
+    pub use crate::audit::cluster::{Assessment, Cluster, Gate, OwnCcm, Rules};
     pub use crate::audit::flags::{Component, History, PolicyAction};
     pub use crate::audit::object::Object;
     pub use crate::audit::sources::Resolved;

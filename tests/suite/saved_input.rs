@@ -221,8 +221,12 @@ fn a_name_that_looks_like_a_huge_number_is_a_name() {
 #[test]
 fn one_dump_as_yaml_and_as_json() {
     let without_places = |format: &str| {
-        let report = run(&format!("check tests/data/sample-fleet.{format} -o markdown")).to_string();
-        report.lines().map(|line| line.split(", at tests/").next().unwrap().to_owned()).collect::<Vec<_>>()
+        let report =
+            run(&format!("check tests/data/sample-fleet.{format} -o markdown")).to_string();
+        report
+            .lines()
+            .map(|line| line.split(", at tests/").next().unwrap().to_owned())
+            .collect::<Vec<_>>()
     };
     assert_eq!(without_places("json"), without_places("yaml"));
 }

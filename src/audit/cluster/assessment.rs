@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::judged::OwnCcm;
 use super::model::Cluster;
 use super::rules::Rules;
 use super::topics::{ClusterTopic, Gate};
@@ -26,8 +27,8 @@ pub struct Assessment<'r> {
     pub ccm: Option<Ccm>,
     /// All of them, where it has more than one.
     pub ccms: Vec<Ccm>,
-    /// Whether its distribution, or its cloud, runs a CCM of its own.
-    pub has_own_ccm: bool,
+    /// The CCM that its distribution, or its cloud, runs by itself.
+    pub own_ccm: Option<OwnCcm>,
     /// What to know or do, each with the place to look.
     pub findings: Vec<Reported>,
     /// Faults in the fields that were read.
@@ -91,7 +92,10 @@ impl Rules {
             gates: evaluator.decide_all(&facts),
             ccm: ccms.first().cloned(),
             ccms,
-            has_own_ccm: topic.judged.has_own_ccm || seen.is_some_and(|seen| seen.has_stub),
+            own_ccm: topic
+                .judged
+                .own_ccm
+                .or(seen.filter(|seen| seen.has_stub).map(|_| OwnCcm::Stub)),
             findings,
             errors: errors_of(&topic),
             components: topic.judged.components,

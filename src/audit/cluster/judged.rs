@@ -16,6 +16,18 @@ use crate::audit::flags::{
 use crate::audit::object::{Known, Unknown, drop_twins};
 use crate::{Minor, Version};
 
+/// A CCM that the user does not install. A later one outweighs an earlier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum OwnCcm {
+    /// The distribution's, which only initializes Nodes and knows no cloud.
+    Stub,
+    /// A cloud's, which the distribution installs.
+    Bundled,
+    /// The cloud runs it, with the control plane.
+    Managed,
+}
+
 #[derive(Default)]
 pub(super) struct Judged {
     pub components: Vec<Component>,
@@ -24,15 +36,17 @@ pub(super) struct Judged {
     /// Those of each group of machines, at the version that is judged.
     pub contents: Vec<Arc<Contents>>,
     pub is_stub_on: bool,
-    /// The cloud or the distribution runs a CCM, be it a stub.
-    pub has_own_ccm: bool,
+    pub own_ccm: Option<OwnCcm>,
     /// The control plane is known, and has no kubelet.
     pub has_hosted_control_plane: bool,
 }
 
 impl Judged {
     pub fn new(history: &History, cluster: &Cluster, target: Option<&Version>) -> Self {
-        let mut all = Self { has_own_ccm: cluster.is_surely_managed(), ..Self::default() };
+        let mut all = Self {
+            own_ccm: cluster.is_surely_managed().then_some(OwnCcm::Managed),
+            ..Self::default()
+        };
         let typical = |group: &MachineGroup| {
             group.config.at(&Versions { own: group.version.as_ref(), target }.typical(history))
         };
@@ -59,8 +73,10 @@ impl Judged {
             let components = judge.components();
             if group.is_control_plane && !components.is_empty() {
                 all.is_stub_on |= judge.is_always(CommonSetting::Stub, true);
-                all.has_own_ccm |= !judge.is_always(CommonSetting::Stub, false);
-                all.has_own_ccm |= !judge.is_always(CommonSetting::Bundled, false);
+                let may_have = |setting| !judge.is_always(setting, false);
+                let stub = may_have(CommonSetting::Stub).then_some(OwnCcm::Stub);
+                let bundled = may_have(CommonSetting::Bundled).then_some(OwnCcm::Bundled);
+                all.own_ccm = all.own_ccm.max(bundled.or(stub));
                 all.has_hosted_control_plane =
                     components.iter().all(|component| component.program != Program::Kubelet);
             }

@@ -14,6 +14,7 @@ mod rules;
 mod topics;
 
 pub use assessment::Assessment;
+pub use judged::OwnCcm;
 pub use model::{Cluster, Platform};
 pub use rules::Rules;
 pub use topics::Gate;

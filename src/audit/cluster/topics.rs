@@ -57,12 +57,13 @@ pub(super) struct ClusterTopic<'a> {
 
 topic!(ClusterTopic<'_> as "cluster", sees_gates: true, |topic| {
     running: Flag => topic.cluster.platform == Platform::Running,
+    clusterApi: Flag => topic.cluster.platform == Platform::ClusterApi,
     kubeletsDisagree: Flag => topic.kubelets_by_provider().len() > 1,
     kubeletExternal: Flag => topic.judged.kubelets().any(is_external),
     kubeletsNotExternal: Flag => topic.has_only_kubelets_that_are_not_external(),
     managerExternal: Flag => topic.judged.running(Program::ControllerManager).any(is_external),
     ccmSeen: Flag => topic.ccms().next().is_some(),
-    ownCcm: Flag => topic.judged.has_own_ccm,
+    ownCcm: Flag => topic.judged.own_ccm.is_some(),
     ccmElsewhere: Flag => topic.cluster.addons.may_be_elsewhere || topic.cluster.addons.needs_no_ccm,
     addonIdle: Flag => topic.cluster.addons.idle.is_some(),
     addonsHidden: Flag => topic.cluster.addons.are_hidden,

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::audit::object::{Reported, Subject};
 use crate::audit::options::Target;
-use crate::cluster_api::{self, Ccm, Component};
+use crate::cluster_api::{self, Ccm, Component, OwnCcm};
 use crate::kkp::{self, Features, MigrationStatus, Situation, Step, Updates, Verdict};
 use crate::{Answer, Decision, InputError, Minor, Platform, Version};
 
@@ -129,9 +129,9 @@ pub struct Components {
     pub ccm: Option<Ccm>,
     #[serde(skip)]
     pub(super) ccms: Vec<Ccm>,
-    /// Whether its distribution, or its cloud, runs a CCM of its own.
+    /// The CCM that its distribution, or its cloud, runs by itself.
     #[serde(skip)]
-    pub has_own_ccm: bool,
+    pub own_ccm: Option<OwnCcm>,
     /// For a running cluster, what could not be seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unchecked: Option<Vec<String>>,
@@ -160,7 +160,7 @@ impl Assessed {
             components,
             ccm,
             ccms,
-            has_own_ccm,
+            own_ccm,
             findings,
             errors,
         } = assessment;
@@ -175,7 +175,7 @@ impl Assessed {
                 all: components,
                 ccm,
                 ccms,
-                has_own_ccm,
+                own_ccm,
                 unchecked,
             }),
         });

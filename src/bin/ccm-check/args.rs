@@ -13,8 +13,8 @@ use ccm_gates::{Provider, Severity, Version};
 use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-/// Tells which clusters can use the external cloud-controller-manager (CCM), which are stuck, and
-/// what to do about it
+/// Finds what keeps a Kubernetes cluster from working with its external cloud-controller-manager
+/// (CCM), now or after an upgrade, and says what to do
 #[derive(Parser)]
 #[command(
     name = "ccm-check",
@@ -22,22 +22,24 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
     max_term_width = 100,
     after_help = "\
 Examples:
-  ccm-check check fleet.yaml --target-version 1.31
+  ccm-check check . --target-version 1.34
   ccm-check doctor --live
-  ccm-check runbook --live --context master --context seed-eu --to-kkp 2.31
-  ccm-check explain staging fleet.yaml
   ccm-check query external-ccm --provider hetzner --version 1.30.5
+  ccm-check runbook --live --context master --context seed-eu --to-kkp 2.31
+
+KKP is Kubermatic Kubernetes Platform.
 
 Exit status:
-  0  yes, clean, or no difference
-  1  no, a finding at --fail-on or above, a refused or unknown plan, a blocker, or a difference
-  2  a wrong call, an unknown answer to a query, or input that could not be checked"
+  0  Nothing was found; for query, the answer is yes
+  1  Something was found: an error finding, a refused plan, a blocker, a failed test, a lint or a
+     difference; for query, the answer is no
+  2  There is no full answer: the call was wrong, or some input could not be checked"
 )]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
 
-    /// The KKP release to model, a minor or a patch [default: the input's, else the newest]
+    /// KKP only: the release to model, a minor or a patch [default: the input's, else the newest]
     #[arg(long, global = true, value_name = "2.NN[.P]", help_heading = "Rules", value_parser = kkp_version)]
     pub kkp_release: Option<Version>,
 
@@ -52,7 +54,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Audit the clusters of KKP, Cluster API, Rancher and kubeadm
+    /// Find fatal cloud flags, broken CCMs and stuck KKP clusters, in files or repositories
     #[command(after_help = "\
 Examples:
   ccm-check check . --render --exclude 'test/'
@@ -68,7 +70,7 @@ Examples:
   ccm-check doctor support-bundle/")]
     Doctor(CheckArgs),
 
-    /// Ask one gate
+    /// Answer one yes-or-no question, such as whether a provider and version can use the CCM
     #[command(after_help = "\
 Examples:
   ccm-check query external-ccm --provider hetzner --version 1.30.5 --cluster-network shared
@@ -82,15 +84,15 @@ Examples:
     )]
     Explain(ExplainArgs),
 
-    /// Print what puts each KKP cluster on the external CCM; nothing is applied
+    /// KKP only: print what puts each cluster on the external CCM; nothing is applied
     #[command(after_help = "Example:\n  ccm-check plan --live --context master --context seed-eu")]
     Plan(PlanArgs),
 
-    /// Print the way from the present KKP release to a later one, for all clusters
+    /// KKP only: print the way to a later KKP release, for all clusters
     #[command(after_help = "Example:\n  ccm-check runbook fleet.yaml --to-kkp 2.31 -o markdown")]
     Runbook(RunbookArgs),
 
-    /// Print an admission policy that stops fatal cloud settings in a KubeadmControlPlane
+    /// Cluster API only: print an admission policy that stops fatal cloud flags
     #[command(after_help = "Example:\n  ccm-check policy --action deny | kubectl apply -f -")]
     Policy {
         /// What the API server does about such an object
@@ -182,7 +184,8 @@ pub struct CheckArgs {
 
 #[derive(Args)]
 pub struct QueryArgs {
-    /// The gate to ask
+    /// The question: can it use the external CCM, migrate to it, or get a cluster name; is it on Open
+    /// Telekom Cloud; or any other gate of a table
     #[arg(value_parser = Suggesting(Gate::NAMES))]
     pub gate: String,
 
@@ -190,7 +193,7 @@ pub struct QueryArgs {
     #[arg(long, value_parser = Suggesting(Provider::NAMES))]
     pub provider: String,
 
-    /// A fact of any table; with any of these, one that is not given is missing
+    /// A fact of the table, by name. With this, the options below have no defaults
     #[arg(long = "fact", value_name = "NAME=VALUE", num_args = 1.., value_parser = fact)]
     pub facts: Vec<(String, String)>,
 

@@ -65,7 +65,7 @@ pub(crate) fn examine<'a>(
     let unchecked = all.unchecked(version.is_some());
     Some(Examined {
         unchecked,
-        shows_health: all.shows_health(assessment.has_own_ccm),
+        shows_health: all.shows_health(assessment.own_ccm.is_some()),
         cluster,
         assessment,
     })
@@ -108,7 +108,7 @@ impl Examination<'_> {
             has_faulty_ccm: self.root.is_some(),
             would_show_ccm: all.is_control_plane_visible()
                 && all.has_system_pods()
-                && !assessment.has_own_ccm,
+                && assessment.own_ccm.is_none(),
             ..all.nodes_topic()
         };
         if let Some((location, topic)) = all.tainted_nodes(topic.clone()) {

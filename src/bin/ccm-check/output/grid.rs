@@ -5,11 +5,14 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use ccm_gates::Answer;
+use terminal_size::{Width, terminal_size_of};
 use unicode_width::UnicodeWidthStr;
 
-use super::text::{BOLD, DIM, DOUBTFUL, PLAIN, Palette, WIDTH, inert, is_active};
+use super::text::{BOLD, DIM, DOUBTFUL, PLAIN, Palette, inert, is_active};
 
 const GAP: usize = 2;
+/// A name that is cut shorter tells nothing.
+const NARROWEST: usize = 24;
 
 #[derive(PartialEq)]
 pub struct Cell<'a> {
@@ -67,7 +70,7 @@ impl From<Answer> for Cell<'_> {
 /// Rows under a header, which is the first of them.
 pub struct Grid<'a> {
     pub rows: Vec<Vec<Cell<'a>>>,
-    /// The column that gives way when the rows are too wide.
+    /// The column that gives way when the rows are wider than the terminal.
     pub elastic: Option<usize>,
 }
 
@@ -83,11 +86,11 @@ impl<'a> Grid<'a> {
         let widest =
             |column: usize| self.rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
         let mut widths: Vec<_> = (0..self.rows[0].len()).map(widest).collect();
-        if let Some(column) = self.elastic {
-            let excess =
-                (widths.iter().sum::<usize>() + GAP * (widths.len() - 1)).saturating_sub(WIDTH);
-            widths[column] =
-                widths[column].saturating_sub(excess).max(self.rows[0][column].width());
+        if let Some((column, (Width(screen), _))) = self.elastic.zip(terminal_size_of(io::stdout()))
+        {
+            let needed = widths.iter().sum::<usize>() + GAP * (widths.len() - 1);
+            let left = widths[column].saturating_sub(needed.saturating_sub(screen.into()));
+            widths[column] = widths[column].min(left.max(NARROWEST));
             self.rows.iter_mut().for_each(|row| row[column].shorten_to(widths[column]));
         }
         let mut line = String::new();

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use ccm_gates::audit::{Report, Row};
+use ccm_gates::cluster_api::{Ccm, OwnCcm};
 use ccm_gates::kkp::Verdict;
 use ccm_gates::{Answer, Platform};
 use indexmap::IndexMap;
 
 use super::grid::{Cell, Grid};
-use super::text::{BAD, DOUBTFUL, GOOD, describe_release, join};
+use super::text::{BAD, DIM, DOUBTFUL, GOOD, describe_release, join};
 
 /// A table of one platform's clusters.
 pub struct Section<'a> {
@@ -42,7 +43,7 @@ fn ccms(report: &Report) -> Option<Section<'_>> {
         .iter()
         .filter_map(|row| row.answers.components.as_ref()?.ccm.as_ref())
         .collect();
-    let mut grid = Grid::new(["PROVIDER", "VERSION", "INSTALLED AT"]);
+    let mut grid = Grid::new(["PROVIDER", "VERSION", "FOUND AT"]);
     for ccm in &report.ccms {
         let version = ccm.version.as_deref().map_or_else(Cell::blank, Cell::plain);
         grid.rows.push(vec![
@@ -69,7 +70,7 @@ fn section<'a>(report: &'a Report, platform: Platform, rows: &[&'a Row]) -> Sect
     }
     let has_unknown = grid.rows.iter().flatten().any(|cell| cell.text == "?");
     let mut marks = indexmap::IndexSet::<_>::from_iter(rows.iter().filter_map(|row| mark(row)));
-    marks.extend(has_unknown.then_some("?: unknown."));
+    marks.extend(has_unknown.then_some("? is unknown; a finding says what is missing."));
     let title = match (
         report.release.as_ref().filter(|_| rows[0].answers.migration.is_some()),
         &report.target,
@@ -85,8 +86,8 @@ fn section<'a>(report: &'a Report, platform: Platform, rows: &[&'a Row]) -> Sect
 fn mark(row: &Row) -> Option<&'static str> {
     let is_new = row.answers.migration.as_ref().is_some_and(|migration| migration.is_new);
     is_new
-        .then_some("*: judged as a new cluster.")
-        .or((row.subject.kind == "ClusterClass").then_some("*: a ClusterClass."))
+        .then_some("* is judged as a new cluster.")
+        .or((row.subject.kind == "ClusterClass").then_some("* is a ClusterClass."))
 }
 
 fn columns<'a>(report: &'a Report, first: &'a Row) -> Vec<Column<'a>> {
@@ -152,14 +153,15 @@ fn source(row: &Row) -> Option<Cell<'_>> {
 
 fn ccm(row: &Row) -> Option<Cell<'_>> {
     let components = row.answers.components.as_ref()?;
-    Some(match &components.ccm {
-        Some(ccm) => Cell::plain(
-            ccm.version
-                .as_ref()
-                .map_or(ccm.provider.clone(), |version| format!("{} {version}", ccm.provider)),
-        ),
-        None if components.has_own_ccm => Cell::plain("its own"),
-        None => Cell::new("not seen", super::text::DIM),
+    Some(match (&components.ccm, components.own_ccm) {
+        (Some(Ccm { provider, version: Some(version), .. }), _) => {
+            Cell::plain(format!("{provider} {version}"))
+        }
+        (Some(ccm), _) => Cell::plain(&ccm.provider),
+        (None, Some(OwnCcm::Managed)) => Cell::plain("run by the cloud"),
+        (None, Some(OwnCcm::Stub)) => Cell::plain("built in, no cloud"),
+        (None, Some(_)) => Cell::plain("bundled"),
+        (None, None) => Cell::new("not seen", DIM),
     })
 }
 

@@ -87,8 +87,12 @@ fn coverage(report: &Report) -> Vec<String> {
     }
     if report.skipped > 0 {
         lines.push(format!(
-            "Passed over {} of kinds that are not judged",
-            count(report.skipped, "object")
+            "Passed over {} of other kinds",
+            if report.skipped == 1 {
+                "1 object or file".into()
+            } else {
+                format!("{} objects and files", report.skipped)
+            }
         ));
     }
     if !report.empty_files.is_empty() {
