@@ -4,7 +4,7 @@ use std::fmt;
 
 /// One thing wrong with an input. The message never holds a value that could be a credential.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{message}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+#[error("{}{message}", line.map_or_default(|line| format!("line {line}: ")))]
 #[non_exhaustive]
 pub struct Fault {
     /// What sort of thing is wrong.

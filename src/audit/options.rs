@@ -2,9 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
-
-use once_cell::sync::OnceCell;
+use std::sync::{Arc, OnceLock};
 
 use crate::cluster_api::{self, History};
 use crate::kkp::{self, Release, ReleaseError, Releases};
@@ -24,8 +22,8 @@ pub struct Options {
     pub now: Option<std::time::SystemTime>,
     /// The names of the rules files that are in force, for reports to repeat.
     pub rules_files: Vec<String>,
-    kkp_rules: OnceCell<Arc<kkp::Rules>>,
-    cluster_api_rules: OnceCell<Arc<cluster_api::Rules>>,
+    kkp_rules: OnceLock<Arc<kkp::Rules>>,
+    cluster_api_rules: OnceLock<Arc<cluster_api::Rules>>,
 }
 
 impl Options {

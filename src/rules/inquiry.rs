@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::decision::{Decision, Trace};
 use super::evaluate::{Evaluate, Evaluator};
@@ -20,7 +20,7 @@ const INLINE_FACTS: usize = 16;
 pub struct Inquiry<'t> {
     evaluator: Evaluator<'t>,
     /// For each fact, the table's own stand-in for the value that was given.
-    values: SmallVec<[Value<'t>; INLINE_FACTS]>,
+    values: SmallVec<Value<'t>, INLINE_FACTS>,
 }
 
 /// A gate whose name has been checked, so that asking it cannot fail.
@@ -85,7 +85,8 @@ impl GateHandle {
 
 impl<'t> Inquiry<'t> {
     pub(crate) fn new(evaluator: Evaluator<'t>) -> Self {
-        Self { evaluator, values: smallvec![Value::Missing; evaluator.table.schema.facts.len()] }
+        let facts = evaluator.table.schema.facts.iter();
+        Self { evaluator, values: facts.map(|_| Value::Missing).collect() }
     }
 
     /// Gives a fact its value: a `bool`, a [`&Version`](Version) or a text, or an `Option` of one.

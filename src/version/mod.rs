@@ -111,7 +111,7 @@ impl Version {
 
 /// Splits `v1.2-rc+b` into `1.2` and `-rc+b`.
 fn split_suffix(text: &str) -> (&str, &str) {
-    let text = text.strip_prefix('v').unwrap_or(text);
+    let text = text.trim_prefix('v');
     text.split_at(text.bytes().position(|byte| matches!(byte, b'-' | b'+')).unwrap_or(text.len()))
 }
 

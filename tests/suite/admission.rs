@@ -1,5 +1,7 @@
 //! What the webhook call says of creations and updates.
 
+use std::assert_matches;
+
 use ccm_gates::kkp::{Admission, Cluster, DefaultTemplate, Seed, Site, Sites};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -91,7 +93,7 @@ fn an_update_is_refused_where_kkp_refuses_it() {
 fn without_its_datacenter_an_openstack_cluster_is_neither_accepted_nor_refused() {
     let new = Cluster::deserialize(new_cluster("openstack", "1.30.5")).unwrap();
     let admission = engine("2.26").admit(None, &new, Site::default());
-    assert!(matches!(admission, Admission::Unknown(lack) if lack.contains("authURL")));
+    assert_matches!(admission, Admission::Unknown(lack) if lack.contains("authURL"));
 }
 
 #[test]

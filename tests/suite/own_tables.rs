@@ -1,5 +1,7 @@
 //! Tables that users write: released ones, extensions, and other platforms.
 
+use std::assert_matches;
+
 use ccm_gates::kkp::{self, Engine, Release};
 use ccm_gates::{Answer, FactKind, InquiryError, Table, Version, cluster_api};
 use serde_json::json;
@@ -116,13 +118,13 @@ fn a_custom_table_is_asked_and_decides_without_allocating() -> Result<(), Inquir
         .with("version", &version.to_string())?
         .with("privateNetwork", "false")?;
     assert!(gate.decide(&as_texts).is_no());
-    assert!(matches!(table.ask("aws"), Err(InquiryError::Unknown(_))));
-    assert!(matches!(table.gate("external-cmm"), Err(InquiryError::Unknown(_))));
-    assert!(matches!(
+    assert_matches!(table.ask("aws"), Err(InquiryError::Unknown(_)));
+    assert_matches!(table.gate("external-cmm"), Err(InquiryError::Unknown(_)));
+    assert_matches!(
         as_texts.clone().with("privateNetwork", "maybe"),
         Err(InquiryError::Value { .. })
-    ));
-    assert!(matches!(as_texts.with("version", true), Err(InquiryError::Value { .. })));
+    );
+    assert_matches!(as_texts.with("version", true), Err(InquiryError::Value { .. }));
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::objects::*;
-use crate::support::{Run, check, edited_table, read, run, run_on};
+use crate::support::{Run, check, edited_table, run, run_on};
 
 const MANIFEST: &str = "\
 apiVersion: kubermatic.k8c.io/v1

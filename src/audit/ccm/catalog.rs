@@ -1,9 +1,8 @@
 //! What is known of CCMs and of the clusters that they run in, from `rules/ccm.yaml`.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use aho_corasick::AhoCorasick;
-use once_cell::sync::{Lazy, OnceCell};
 
 use super::causes::Cause;
 use super::entry::KnownCcm;
@@ -33,8 +32,8 @@ pub struct Catalog {
     pub(crate) managed: Vec<Managed>,
     pub(crate) volumes: Vec<InTreeVolume>,
     pub(crate) causes: Vec<Cause>,
-    names: OnceCell<AhoCorasick>,
-    signatures: OnceCell<AhoCorasick>,
+    names: OnceLock<AhoCorasick>,
+    signatures: OnceLock<AhoCorasick>,
 }
 
 /// A control plane that a cloud runs, and how a Node shows it.
@@ -61,7 +60,7 @@ impl Catalog {
 
     /// The built-in catalog.
     pub fn built_in() -> Arc<Self> {
-        static CATALOG: Lazy<Arc<Catalog>> = Lazy::new(|| {
+        static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| {
             tree::built_in(TEXT, |root| Catalog::read(root, &Catalog::default())).into()
         });
         Arc::clone(&CATALOG)
@@ -164,8 +163,8 @@ impl Catalog {
             )?,
             need_no_ccm: file.rows_or_built_in("needNoCcm", &built_in.need_no_ccm, word)?,
             causes: file.rows_or_built_in("causes", &built_in.causes, Cause::read)?,
-            names: OnceCell::new(),
-            signatures: OnceCell::new(),
+            names: OnceLock::new(),
+            signatures: OnceLock::new(),
         })
     }
 }

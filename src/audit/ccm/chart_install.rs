@@ -84,7 +84,7 @@ impl Installer {
 
 /// What follows a chart's name: nothing, or the version in the name of its archive.
 fn version_after(rest: &str) -> Option<&str> {
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('-')?.strip_suffix(".tgz") }
+    if rest.is_empty() { Some(rest) } else { rest.strip_circumfix('-', ".tgz") }
 }
 
 fn folder_and_name(object: &Object) -> (&str, &str) {

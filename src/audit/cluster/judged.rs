@@ -1,10 +1,9 @@
 //! The components of all of a cluster's machines, judged and named.
 
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::{HashMap, HashSet};
-use once_cell::sync::Lazy;
 
 use super::contents::Contents;
 use super::model::{Cluster, MachineConfig, MachineGroup};
@@ -141,7 +140,7 @@ fn inherited_by<'a>(
     cluster: &'a Cluster,
     first: Option<&'a Arc<Contents>>,
 ) -> Known<&'a Setup> {
-    static NOTHING: Lazy<Setup> = Lazy::new(Setup::default);
+    static NOTHING: LazyLock<Setup> = LazyLock::new(Setup::default);
     if group.is_control_plane {
         return Ok(&cluster.inherited);
     }
@@ -219,7 +218,7 @@ impl GroupJudge<'_> {
     }
 
     fn distribution(&self) -> &Distribution {
-        static PLAIN: Lazy<Distribution> = Lazy::new(Distribution::default);
+        static PLAIN: LazyLock<Distribution> = LazyLock::new(Distribution::default);
         self.group.kind.map_or(&PLAIN, |kind| &kind.distribution)
     }
 

@@ -188,7 +188,7 @@ impl Kinds {
 
     /// The row for a kind, or for the kind that it is the template of.
     pub fn get(&self, name: &str) -> Option<&Kind> {
-        self.kinds.get(name.strip_suffix("Template").unwrap_or(name))
+        self.kinds.get(name.trim_suffix("Template"))
     }
 
     /// Outside Cluster API, a row is named `KIND.GROUP`.

@@ -1,9 +1,8 @@
 //! The rules table for every platform but KKP, with the history and the catalog that it draws on.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexSet;
-use once_cell::sync::Lazy;
 
 use super::kind::Form;
 use super::kinds::Kinds;
@@ -39,8 +38,8 @@ impl Rules {
 
     /// The built-in table, validated on first use.
     pub fn built_in() -> Arc<Self> {
-        static RULES: Lazy<Arc<Rules>> =
-            Lazy::new(|| tree::built_in(TEXT, |root| Rules::read(root, None)).into());
+        static RULES: LazyLock<Arc<Rules>> =
+            LazyLock::new(|| tree::built_in(TEXT, |root| Rules::read(root, None)).into());
         Arc::clone(&RULES)
     }
 

@@ -198,7 +198,7 @@ impl<'a> ComponentTopic<'a> {
             is_loose: true,
             may_fail: setting.is_fatal_at_target,
             fails_from: Some(setting.fatal_from),
-            version: target.map(Version::as_written).unwrap_or_default().into(),
+            version: target.map_or_default(Version::as_written).into(),
             flags: &setting.flag,
             edits: &setting.edit,
             ..Self::default()

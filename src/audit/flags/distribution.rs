@@ -80,7 +80,7 @@ struct SettingUse {
 
 /// The setting that a word such as `{name}` stands for.
 pub(super) fn setting_in(word: &str) -> Option<&str> {
-    word.strip_prefix('{')?.strip_suffix('}')
+    word.strip_circumfix('{', '}')
 }
 
 impl Distribution {

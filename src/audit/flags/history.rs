@@ -1,12 +1,11 @@
 //! Kubernetes' history of cloud settings, from `rules/kubernetes.yaml`.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use aho_corasick::AhoCorasick;
 use compact_str::CompactString;
 use indexmap::IndexMap;
-use once_cell::sync::Lazy;
 
 use super::arguments::{Arguments, CLOUD_PROVIDER, FEATURE_GATES, LEADER_MIGRATION, PROVIDER_ID};
 use super::fatal::{self, FatalRow, Pattern, read_minor};
@@ -53,8 +52,8 @@ impl History {
 
     /// The built-in history.
     pub fn built_in() -> Arc<Self> {
-        static HISTORY: Lazy<Arc<History>> =
-            Lazy::new(|| tree::built_in(TEXT, History::read).into());
+        static HISTORY: LazyLock<Arc<History>> =
+            LazyLock::new(|| tree::built_in(TEXT, History::read).into());
         Arc::clone(&HISTORY)
     }
 

@@ -174,7 +174,7 @@ impl<'o> FieldReader<'_, 'o> {
     fn read_loose(&mut self) -> Known<()> {
         for item in self.field.one_or_many() {
             let word = item.written()?;
-            let word = word.strip_prefix("--").unwrap_or(word);
+            let word = word.trim_prefix("--");
             let (name, value) = word.split_once('=').unwrap_or((word, "true"));
             let known = self.arguments.0.len();
             self.add(name.trim_end_matches(['+', '-']), value, item)?;

@@ -1,14 +1,15 @@
 //! Telling our API groups and kinds from others', in text that need not parse.
 
+use std::sync::LazyLock;
+
 use aho_corasick::AhoCorasick;
-use once_cell::sync::Lazy;
 
 use crate::audit::cluster::Rules;
 use crate::audit::object::{CoreKind, Family, KubeadmKind, finder};
 use crate::kkp::{self, objects::KINDS, objects::LEGACY_GROUPS};
 
 /// Every group of ours has one of these in it.
-static GROUP_PARTS: Lazy<AhoCorasick> = Lazy::new(|| {
+static GROUP_PARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     finder(
         &AhoCorasick::builder(),
         [
@@ -84,7 +85,8 @@ fn is_api_version(text: &str) -> bool {
 
 /// The value of each `kind` in a text, with the indentation of its line.
 pub(super) fn kinds_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    static KEY: Lazy<AhoCorasick> = Lazy::new(|| finder(&AhoCorasick::builder(), ["kind", "Kind"]));
+    static KEY: LazyLock<AhoCorasick> =
+        LazyLock::new(|| finder(&AhoCorasick::builder(), ["kind", "Kind"]));
     KEY.find_iter(text).filter_map(|key| {
         let value = text[key.end()..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
         let value = value.trim_start_matches([' ', '"', '\'']);

@@ -1,8 +1,7 @@
 //! A Kubernetes object.
 
 use std::fmt;
-
-use once_cell::sync::Lazy;
+use std::sync::LazyLock;
 
 use super::family::{CLUSTER_API, CoreKind, Family, KubeadmKind};
 use super::location::Location;
@@ -12,7 +11,7 @@ use crate::tree::{self, Field, Node, Shape};
 const CORE_VERSIONS: [&str; 4] = ["v1alpha3", "v1alpha4", "v1beta1", "v1beta2"];
 
 /// The table names the paths that matter, so all of `spec` is kept.
-pub(crate) static SHAPE: Lazy<Shape> = Lazy::new(|| {
+pub(crate) static SHAPE: LazyLock<Shape> = LazyLock::new(|| {
     Shape::keeping(&[
         "apiVersion",
         "kind",

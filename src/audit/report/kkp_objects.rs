@@ -23,7 +23,7 @@ pub(super) fn configure(
     seeds: &[Positioned<Seed>],
     options: &Options,
 ) -> Result<(Engine, Subject), InputError> {
-    let mut merged = configurations.first().map(|first| first.object.clone()).unwrap_or_default();
+    let mut merged = configurations.first().map_or_default(|first| first.object.clone());
     for Positioned { location, object, .. } in configurations {
         merged.merge(object).map_err(|fault| location.error(fault))?;
     }

@@ -212,7 +212,7 @@ impl Answers {
         let upgrade = target.map(|target| Upgrade {
             target: target.clone(),
             verdict: assessment.verdict(),
-            steps: route.map(|route| route.steps.clone()).unwrap_or_default(),
+            steps: route.map_or_default(|route| route.steps.clone()),
             blocker: route.and_then(|route| Some(route.blocker.as_ref()?.cause.clone())),
         });
         let migration = Migration {

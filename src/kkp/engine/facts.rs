@@ -84,7 +84,7 @@ facts!(GateFacts<'_>, |known| {
 
 pub(super) fn check_host(host: &str) -> Result<(), &'static str> {
     let is_host = AuthUrl::from(format!("//{host}").as_str()).host() == host;
-    is_host.then_some(()).ok_or("expected a host, perhaps with a port, but no scheme or path")
+    is_host.ok_or("expected a host, perhaps with a port, but no scheme or path")
 }
 
 impl<'a> GateFacts<'a> {

@@ -1,10 +1,9 @@
 //! The version lists in force, prepared for the questions that KKP asks of them.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
-use once_cell::sync::OnceCell;
 use serde::ser::{Serialize, Serializer};
 
 use super::Engine;
@@ -22,7 +21,7 @@ pub(in crate::kkp) struct Lists {
     /// By provider, operation and condition, the versions that some incompatibility hits.
     forbidden: Vec<[[VersionSet; 3]; 3]>,
     /// Those of `versions` that a route need consider.
-    pub(super) stops: OnceCell<Vec<Version>>,
+    pub(super) stops: OnceLock<Vec<Version>>,
 }
 
 impl Lists {
@@ -50,7 +49,7 @@ impl Lists {
             updates,
             incompatibilities,
             forbidden,
-            stops: OnceCell::new(),
+            stops: OnceLock::new(),
         }
     }
 

@@ -117,7 +117,7 @@ pub(super) fn blocker(engine: &Engine, cluster: &Situation, furthest: State) -> 
         let Some(dead) = engine.dead_ccm(cluster.provider) else {
             return Some(by_gate(cause + ", and it cannot switch", gate));
         };
-        let also = gate.remedy().map(|remedy| format!(". Besides, {remedy}")).unwrap_or_default();
+        let also = gate.remedy().map_or_default(|remedy| format!(". Besides, {remedy}"));
         let why_not =
             if gate.is_yes() { String::new() } else { format!("; and external-ccm is {gate}") };
         return Some(Blocker {

@@ -1,9 +1,7 @@
 //! The KKP rules table.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use once_cell::sync::Lazy;
+use std::sync::{Arc, LazyLock};
 
 use super::defects::{DEAD_CCMS, Defects, PROVIDERS_REMOVED};
 use super::facts::{Gate, GateFacts};
@@ -68,8 +66,9 @@ impl Rules {
 
     /// The built-in table, validated on first use.
     pub fn built_in() -> Arc<Self> {
-        static RULES: Lazy<Arc<Rules>> =
-            Lazy::new(|| tree::built_in(Rules::BUILT_IN, |root| Rules::read(root, None)).into());
+        static RULES: LazyLock<Arc<Rules>> = LazyLock::new(|| {
+            tree::built_in(Rules::BUILT_IN, |root| Rules::read(root, None)).into()
+        });
         Arc::clone(&RULES)
     }
 
@@ -164,16 +163,15 @@ impl Rules {
         let base = built_in.filter(|_| is_extension(root) == Ok(true));
         let lists = faults.keep(read_lists(root, base));
 
-        let mut in_tree_removed =
-            built_in.map(|rules| rules.in_tree_removed.clone()).unwrap_or_default();
+        let mut in_tree_removed = built_in.map_or_default(|rules| rules.in_tree_removed.clone());
         let own = root.pairs_at("inTreeRemoved", "provider");
         in_tree_removed.append(&mut faults.keep(own).unwrap_or_default());
 
-        let inherited = built_in.map(|rules| rules.defects.clone()).unwrap_or_default();
+        let inherited = built_in.map_or_default(|rules| rules.defects.clone());
         let defects = faults.keep(Defects::read(root, inherited));
         let guidance = match root.exact(RUNBOOK) {
             Some(own) => faults.keep(Guidance::read(own)),
-            None => Some(built_in.map(|rules| rules.guidance.clone()).unwrap_or_default()),
+            None => Some(built_in.map_or_default(|rules| rules.guidance.clone())),
         };
         let rules = || {
             Some(Self {
@@ -195,7 +193,7 @@ fn read_lists(root: Field, base: Option<&Rules>) -> Result<Vec<Providers>, Fault
     Faults::gather(List::ALL.iter().map(|&list| {
         match section.and_then(|section| section.exact(list.name())) {
             Some(own) => own.each_at("", Field::parse::<Provider>),
-            None => Ok(base.map(|base| base.lists[list as usize]).unwrap_or_default()),
+            None => Ok(base.map_or_default(|base| base.lists[list as usize])),
         }
     }))
 }

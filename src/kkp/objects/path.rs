@@ -1,6 +1,6 @@
 //! Where each fact stands in KKP's objects: for reading, for refusals and for `explain`.
 
-use once_cell::sync::Lazy;
+use std::sync::LazyLock;
 
 use crate::tree::Shape;
 
@@ -47,12 +47,12 @@ pub const USE_OCTAVIA: &str = "useOctavia";
 pub const UPDATES: &str = "updates";
 pub const INCOMPATIBILITIES: &str = "providerIncompatibilities";
 
-pub static SHAPE: Lazy<Shape> = Lazy::new(|| {
+pub static SHAPE: LazyLock<Shape> = LazyLock::new(|| {
     let identity = ["apiVersion", "kind", "metadata.name", "metadata.generateName"];
     Shape::keeping(&[&identity, KEPT].concat()).sampling("status")
 });
 
 /// A path, as seen from `spec`.
 pub fn in_spec(path: &str) -> &str {
-    path.strip_prefix("spec.").unwrap_or(path)
+    path.trim_prefix("spec.")
 }

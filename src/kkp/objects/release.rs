@@ -2,9 +2,8 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use once_cell::sync::Lazy;
 use serde::ser::{Serialize, Serializer};
 
 use super::{Provider, VersionLists, path};
@@ -74,8 +73,8 @@ impl Releases {
 
     /// The built-in list.
     pub fn built_in() -> Self {
-        static ALL: Lazy<Releases> =
-            Lazy::new(|| tree::built_in(Releases::BUILT_IN, Releases::read));
+        static ALL: LazyLock<Releases> =
+            LazyLock::new(|| tree::built_in(Releases::BUILT_IN, Releases::read));
         ALL.clone()
     }
 

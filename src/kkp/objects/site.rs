@@ -30,7 +30,7 @@ impl<'a> Site<'a> {
     }
 
     pub(in crate::kkp) fn default_features(&self) -> Features {
-        self.defaults.map(|defaults| defaults.features).unwrap_or_default()
+        self.defaults.map_or_default(|defaults| defaults.features)
     }
 }
 

@@ -128,10 +128,8 @@ fn objects_of(case: &Value) -> String {
 fn each_gives_its_components_the_flags_that_it_really_does() {
     let cases: Vec<Value> = serde_saphyr::from_str(&read("tests/data/distributions.yaml")).unwrap();
     let wrong = cases.iter().filter_map(|case| {
-        let target = case["target"]
-            .as_str()
-            .map(|target| format!("--target-version {target}"))
-            .unwrap_or_default();
+        let target =
+            case["target"].as_str().map_or_default(|target| format!("--target-version {target}"));
         let report = run_on(&format!("check - -o json {target}"), objects_of(case));
         let components =
             report.json()["clusters"][0]["components"].as_array().cloned().unwrap_or_default();

@@ -65,7 +65,7 @@ fn apply(config: &mut Node, operation: View) -> Known<()> {
     let keys = pointer_keys(operation.get("path")?.ok_or_else(no_pointer)?.text()?)
         .ok_or_else(no_pointer)?;
     let unknown = Node::unknown(operation.unknown("cannot be applied here").reason());
-    let value = operation.get("value")?.map(|value| value.node().clone()).unwrap_or_default();
+    let value = operation.get("value")?.map_or_default(|value| value.node().clone());
     match operation.text_at("op")? {
         "add" | "replace" => config.insert(&keys, value, &unknown),
         "remove" => config.remove(&keys),

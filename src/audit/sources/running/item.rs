@@ -2,8 +2,9 @@
 //!
 //! An API server has written these, so their fields have the right types and one that is absent is empty.
 
+use std::sync::LazyLock;
+
 use jiff::Timestamp;
-use once_cell::sync::Lazy;
 
 use super::ccm_status::CcmStatus;
 use super::control_plane::{NodeArguments, PlanePod, TALOS_MARKS};
@@ -41,7 +42,7 @@ const PATHS: &[&str] = &[
 
 /// Items of a typed list say nothing of their kind, so one shape serves them all.
 pub(crate) static SHAPE: Shape = Shape::Object(|_| {
-    static FIELDS: Lazy<Shape> = Lazy::new(|| {
+    static FIELDS: LazyLock<Shape> = LazyLock::new(|| {
         let paths = [
             PATHS,
             &TIMES,

@@ -32,8 +32,7 @@ fn write_text(
     Plans { release, rules, plans, errors, .. }: &Plans,
     are_named: bool,
 ) -> io::Result<()> {
-    let release =
-        release.as_ref().map(|release| describe_release(release) + ". ").unwrap_or_default();
+    let release = release.as_ref().map_or_default(|release| describe_release(release) + ". ");
     paragraph(out, "# ", "# ", &(release + "Nothing has been applied."))?;
     describe_rules(rules).map_or(Ok(()), |line| paragraph(out, "# ", "# ", &line))?;
     // A command is only as good as what it was planned from, so this goes before any.
@@ -51,7 +50,7 @@ fn write_text(
         let is_withheld = !is_migration && !are_named;
         let lead = if is_switch { "#   CAUTION: " } else { "#   remedy: " };
         advice.iter().try_for_each(|advice| paragraph(out, lead, "#     ", advice))?;
-        let patch = patch.as_ref().map(Patch::to_string).unwrap_or_default();
+        let patch = patch.as_ref().map_or_default(Patch::to_string);
         if *outcome == Outcome::Created {
             writeln!(out, "#   KKP adds: {patch}")?;
         } else if is_switch && is_withheld {

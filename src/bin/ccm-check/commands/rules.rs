@@ -38,9 +38,8 @@ pub fn lint(files: &[PathBuf], options: &Options) -> Result<Status, Failure> {
             for lint in lints {
                 write!(out, "{}", diagnostic(palette, Severity::Warning, &location.error(lint)))?;
             }
-            let release = release
-                .map(|release| format!(", under {}", describe_release(&release)))
-                .unwrap_or_default();
+            let release =
+                release.map_or_default(|release| format!(", under {}", describe_release(&release)));
             writeln!(out, "{}: {verdict}{release}", inert(&location.to_string()))?;
         }
         Ok(())
@@ -61,6 +60,6 @@ fn lint_file(
             let lints = configuration.lint(options.kkp_rules().clone(), release.clone());
             (lints.map_err(|error| input::failure(path, error))?, Some(release))
         }
-        rules => (rules.table().map(|table| table.lint().to_vec()).unwrap_or_default(), None),
+        rules => (rules.table().map_or_default(|table| table.lint().to_vec()), None),
     })
 }

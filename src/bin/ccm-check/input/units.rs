@@ -105,7 +105,7 @@ impl Unit<'_> {
         // A build's errors quote values, which may be credentials.
         let failure = match program::run(command, inputs.timeout(), |_| {}) {
             Ok(Ended { is_success: true, stdout, .. }) => {
-                return Ok(String::from_utf8_lossy(&stdout).into());
+                return Ok(String::from_utf8_lossy_owned(stdout));
             }
             Ok(_) => format!("`{program} {verb}` failed"),
             Err(problem) => problem,

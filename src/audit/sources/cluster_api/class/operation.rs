@@ -70,7 +70,7 @@ impl<'o> Operation<'o> {
     }
 
     pub fn condition_reads(&self) -> Reads {
-        self.condition.as_ref().map(|condition| condition.reads.clone()).unwrap_or_default()
+        self.condition.as_ref().map_or_default(|condition| condition.reads.clone())
     }
 
     pub fn value_reads(&self) -> Reads {
@@ -145,9 +145,7 @@ impl<'o> Action<'o> {
             Some(path) => Self::Variable(
                 path.text()?.split(['.', '[', ']']).filter(|key| !key.is_empty()).collect(),
             ),
-            None => Self::Value(
-                entry.get("value")?.map(|value| value.node().clone()).unwrap_or_default(),
-            ),
+            None => Self::Value(entry.get("value")?.map_or_default(|value| value.node().clone())),
         })
     }
 }

@@ -121,7 +121,7 @@ impl<'a> Move<'a> {
         } else {
             "; the cautions of the earlier switches hold here too"
         };
-        let patch = plan.patch.as_ref().map(ToString::to_string).unwrap_or_default();
+        let patch = plan.patch.as_ref().map_or_default(ToString::to_string);
         self.task_with(out, &format!("Switch to the external CCM, for good{also}"), |cluster| {
             kubectl::patch(cluster, &patch)
         })?;

@@ -1,6 +1,7 @@
 //! Regular expressions, as far as Go's dialect and ours mean the same.
 
-use once_cell::sync::Lazy;
+use std::sync::LazyLock;
+
 use regex_lite::{Regex, RegexBuilder};
 
 use super::data::{Evaluation, TemplateFault};
@@ -11,7 +12,7 @@ const MAX_REPEATS: u64 = 1000;
 const MAX_COMPILED_BYTES: usize = 256 * 1024;
 
 /// The syntax that both have: each atom, perhaps with one repetition, between groups and anchors.
-static COMMON_SYNTAX: Lazy<Option<Regex>> = Lazy::new(|| {
+static COMMON_SYNTAX: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let escape = r"\\[dDwWsSnrt!-/:;=?@\[-`{-~]";
     let class = format!(r"\[\^?(?:\[:[a-z]+:\]|{escape}|[ -Z^-~])+\]");
     let atom = format!(r"(?:{escape}|{class}|[ !-#%-'),-\->@-Z_-z~.]|/)");

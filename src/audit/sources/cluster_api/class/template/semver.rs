@@ -25,7 +25,7 @@ pub(super) fn of(value: &Data) -> Option<&str> {
 }
 
 pub(super) fn show(written: &str) -> String {
-    parse(written).map(|version| version.to_string()).unwrap_or_default()
+    parse(written).map_or_default(|version| version.to_string())
 }
 
 pub(super) fn method(written: &str, name: &str, arguments: &[Data]) -> Evaluation {
