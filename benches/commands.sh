@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times ccm-check beside jq and yq. Needs hyperfine, GNU time, jq 1.8, yq 4, and 2 GB under target/.
+# Times ccm-check beside jq, yq and ripgrep. Needs those (jq 1.8, yq 4), hyperfine, GNU time, and 2 GB under target/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cargo build --release
@@ -35,6 +35,7 @@ if [ ! -e made ]; then
     for n in $(seq 1000); do echo ---; sed "s/edge/edge$n/g" "$root/examples/cluster-api.yaml"; done > cluster-api.yaml
     jq --indent 4 -n -f "$root/benches/running.jq" > running.json
     jq -n -f "$root/benches/class.jq" > class.json
+    "$root/benches/repository.sh" repository
     touch made
 fi
 
