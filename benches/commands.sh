@@ -36,6 +36,12 @@ if [ ! -e made ]; then
     jq --indent 4 -n -f "$root/benches/running.jq" > running.json
     jq -n -f "$root/benches/class.jq" > class.json
     "$root/benches/repository.sh" repository
+    # A cluster-info dump in which another pod has logged 300 MB.
+    {
+        cat "$root/tests/data/situations/causes/real-healthy.txt"
+        echo '==== START logs for container web of pod default/web ===='
+        seq -f 'I0104 18:03:16.631233 1 server.go:143] request %.0f took longer than it should have' 3500000
+    } > logs.txt
     touch made
 fi
 
@@ -54,8 +60,12 @@ for file in 10k.json varied.json; do
 done
 race "ccm-check check 10k.json" "ccm-check runbook 10k.json --to-kkp 2.31"{,' -o json',' -o markdown'}
 race 'ccm-check doctor running.json' "jq -c '.items[] | select(.kind == \"Node\") | .metadata.name' running.json"
+race 'ccm-check doctor logs.txt' 'rg -c cloud-provider logs.txt'
+race 'ccm-check check repository' 'rg -c cloud-provider repository'
+race "$check $root/examples/cluster-api.yaml" "ccm-check doctor $root/examples/running/stuck-nodes.yaml" \
+    "ccm-check rules "{test,lint}" $root/rules/kkp.yaml" 'ccm-check rules matrix' 'ccm-check policy'
 race "$check class.json" "$check 10k.json" "$check 100k.json"
-for call in 'check '{10k.json,one-line.json,100k.json,10k.yaml} 'doctor running.json'; do
+for call in 'check '{10k.json,one-line.json,100k.json,10k.yaml,cluster-api.yaml} 'doctor running.json'; do
     size=$(($(wc -c < "${call#* }") / 1024))
     command time --quiet --format "$call: $size KiB, peak memory %M KiB" ccm-check $call -o json > /dev/null || true
 done

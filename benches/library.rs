@@ -60,14 +60,37 @@ fn itinerary(bencher: Bencher) {
     on_clusters(bencher, |cluster, site| runbook.itinerary(cluster, site).map(|way| way.legs));
 }
 
+fn custom_table() -> Table {
+    Table::parse(include_bytes!("../examples/rules/metal.yaml")).unwrap()
+}
+
 #[divan::bench]
 fn decide_custom(bencher: Bencher) {
-    let table = "{ format: ccm-gates/v1, platform: custom, providers: [metal], facts: { version: version }, gates: { ccm: [
-        { id: new, when: { version: '>= 1.28' }, answer: true, reason: it fits }, { id: old, answer: false, reason: none fits }] } }";
-    let table = Table::parse(table.as_bytes()).unwrap();
-    let inquiries = ["1.27.1", "1.30.5"]
-        .map(|version| table.ask("metal").unwrap().with("version", version).unwrap());
-    in_turn(bencher, &inquiries, |inquiry| inquiry.decide("ccm").unwrap());
+    let table = custom_table();
+    let gate = table.gate("external-ccm").unwrap();
+    let metal = table.ask("metal").unwrap().with("privateNetwork", true).unwrap();
+    let inquiries =
+        ["1.27.1", "1.30.5"].map(|version| metal.clone().with("version", version).unwrap());
+    in_turn(bencher, &inquiries, |inquiry| gate.decide(inquiry).is_yes());
+}
+
+/// As a webhook would for each request.
+#[divan::bench]
+fn ask_and_decide_custom(bencher: Bencher) {
+    let table = custom_table();
+    let gate = table.gate("external-ccm").unwrap();
+    let versions =
+        ["1.27.1-gke.1", "1.30.5"].map(|text| text.parse::<ccm_gates::Version>().unwrap());
+    in_turn(bencher, &versions, |version| {
+        let inquiry = table.ask("metal").unwrap().with("version", version).unwrap();
+        gate.decide(&inquiry.with("privateNetwork", true).unwrap()).is_yes()
+    });
+}
+
+#[divan::bench]
+fn prove(bencher: Bencher) {
+    let rules = Rules::built_in();
+    bencher.bench(|| rules.table().prove().unwrap());
 }
 
 #[divan::bench(sample_size = 256)]

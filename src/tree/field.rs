@@ -169,9 +169,9 @@ impl<'a> Field<'a> {
 
     /// The items of a list, or else the node itself.
     pub fn one_or_many(self) -> impl Iterator<Item = Self> + use<'a> {
-        let items = self.items().ok().filter(|_| !self.is_null());
-        let own = items.is_none().then_some(self);
-        items.into_iter().flatten().chain(own)
+        let is_list = matches!(self.node.value, Value::List(_));
+        let items = self.node.items().iter().enumerate().map(move |(at, node)| self.step(at, node));
+        items.chain((!is_list).then_some(self))
     }
 
     pub fn items(self) -> Result<impl Iterator<Item = Self> + use<'a>, Fault> {

@@ -30,5 +30,5 @@ pub(crate) use shape::Shape;
 #[cfg(feature = "audit")]
 pub(crate) use {
     node::Node, node::Value, node::has_variable, parse::parse_all, parse::parse_manifest,
-    shape::SCALAR, shape::keys, yaml::LateMerge,
+    shape::SCALAR, shape::keys, span::count_lines, yaml::LateMerge,
 };

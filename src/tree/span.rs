@@ -22,8 +22,10 @@ impl Span<'_> {
     }
 }
 
-pub(super) fn count_lines(text: &str) -> u32 {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
+/// Counted in runs that a byte can hold the sum of, which compiles to vector instructions.
+pub(crate) fn count_lines(text: impl AsRef<[u8]>) -> u32 {
+    let in_run = |run: &[u8]| run.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+    text.as_ref().chunks(224).map(|run| u32::from(in_run(run))).sum()
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark.

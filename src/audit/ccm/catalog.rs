@@ -2,14 +2,12 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use aho_corasick::AhoCorasick;
-
 use super::causes::Cause;
 use super::entry::KnownCcm;
 use super::image::Image;
 use super::installer::Installer;
 use super::scheduling::{ControlPlaneNodes, Host};
-use crate::audit::object::finder;
+use crate::audit::object::Finder;
 use crate::rules::{expect_platform, is_extension};
 use crate::tree::{self, Field};
 use crate::{Faults, Minor, Version};
@@ -32,8 +30,8 @@ pub struct Catalog {
     pub(crate) managed: Vec<Managed>,
     pub(crate) volumes: Vec<InTreeVolume>,
     pub(crate) causes: Vec<Cause>,
-    names: OnceLock<AhoCorasick>,
-    signatures: OnceLock<AhoCorasick>,
+    names: OnceLock<Finder>,
+    signatures: OnceLock<Finder>,
 }
 
 /// A control plane that a cloud runs, and how a Node shows it.
@@ -74,7 +72,7 @@ impl Catalog {
                 .flat_map(|entry| entry.names())
                 .filter(|name| !name.contains(COMMON_NAME))
         };
-        let build = || finder(&AhoCorasick::builder(), names().chain([COMMON_NAME]));
+        let build = || Finder::new(names().chain([COMMON_NAME]));
         self.names.get_or_init(build).is_match(text)
     }
 
@@ -108,11 +106,7 @@ impl Catalog {
     /// The place of the first row that matches.
     pub(crate) fn cause_of_line(&self, line: &str) -> Option<usize> {
         let all_lines = || self.causes.iter().flat_map(|cause| &cause.lines).map(String::as_str);
-        if !self
-            .signatures
-            .get_or_init(|| finder(&AhoCorasick::builder(), all_lines()))
-            .is_match(line)
-        {
+        if !self.signatures.get_or_init(|| Finder::new(all_lines())).is_match(line) {
             return None;
         }
         self.causes.iter().position(|cause| cause.lines.iter().any(|known| line.contains(known)))

@@ -125,9 +125,10 @@ impl Catalog {
     pub(crate) fn may_be_installed_by(&self, text: &str) -> bool {
         /// Patches and values are short, where definitions that name the same fields are long.
         const LONGEST_FRAGMENT: usize = 16 * 1024;
-        let mut signs = self.kinds_with_values().chain(super::overlay::SIGNS);
+        let may_give_values = || self.kinds_with_values().any(|kind| text.contains(kind));
         self.is_named_in(text.as_bytes())
-            || text.len() <= LONGEST_FRAGMENT && signs.any(|sign| text.contains(sign))
+            || text.len() <= LONGEST_FRAGMENT
+                && (may_give_values() || super::overlay::may_hold_overlay(text))
     }
 
     fn kinds_with_values(&self) -> impl Iterator<Item = &str> {

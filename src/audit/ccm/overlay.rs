@@ -7,12 +7,9 @@ use foldhash::HashMap;
 use super::catalog::Catalog;
 use super::image::Image;
 use super::install::Install;
-use super::workload::is_patch;
+use super::workload::{CONTROLLERS, is_patch};
 use crate::audit::object::{Location, Object, View};
 use crate::tree::Node;
-
-/// A file with none of these words changes no CCM, unless it names one.
-pub(super) const SIGNS: [&str; 4] = ["patches", "tolerations", "nodeSelector", "affinity"];
 
 const PATCH_LISTS: [&str; 5] = [
     "patches",
@@ -23,6 +20,12 @@ const PATCH_LISTS: [&str; 5] = [
 ];
 const IMAGE_LISTS: [&str; 3] = ["images", "spec.images", "spec.source.kustomize.images"];
 const SCHEDULING: [&str; 3] = ["tolerations", "nodeSelector", "affinity"];
+
+/// Whether a file that names no CCM could still change one.
+pub(super) fn may_hold_overlay(text: &str) -> bool {
+    let has_any = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    text.contains("patches") || has_any(&SCHEDULING) && has_any(&CONTROLLERS)
+}
 
 pub(super) fn may_be_overlay(document: &Node) -> bool {
     let object = Object::default().with_root(document.clone());

@@ -13,7 +13,7 @@ use crate::audit::object::{Location, Object};
 use crate::tree::objects::{self, Found, PIECE_SIZE};
 use crate::tree::{Shape, has_variable};
 
-const CONTROLLERS: [&str; 4] = ["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"];
+pub(super) const CONTROLLERS: [&str; 4] = ["Deployment", "DaemonSet", "StatefulSet", "ReplicaSet"];
 
 /// An API server takes no controller without a selector.
 pub(super) fn is_patch(object: &Object) -> bool {

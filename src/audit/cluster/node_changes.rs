@@ -1,7 +1,9 @@
 //! What a cluster's objects change of the distribution's own labels and taints.
 
+use std::sync::LazyLock;
+
 use crate::audit::ccm::CONTROL_PLANE_ROLES;
-use crate::audit::object::Object;
+use crate::audit::object::{Finder, Object};
 
 /// Each of these, in a key or a script, changes the control plane's taints.
 const TAINT_WORDS: [&str; 5] = ["taints", "Taints", " taint ", "allowSchedulingOn", "--single"];
@@ -14,15 +16,14 @@ pub(crate) struct NodeChanges {
 
 impl NodeChanges {
     pub fn in_object(object: &Object) -> Self {
+        static TAINTS: LazyLock<Finder> = LazyLock::new(|| Finder::new(TAINT_WORDS));
+        static ROLES: LazyLock<Finder> = LazyLock::new(|| Finder::new(CONTROL_PLANE_ROLES));
         let sets_role = |text: &str| {
-            CONTROL_PLANE_ROLES
-                .iter()
-                .any(|role| text.split(role).skip(1).any(|after| after.starts_with('=')))
+            ROLES.is_match(text)
+                && ROLES.find_iter(text).any(|role| text[role.end()..].starts_with('='))
         };
         Self {
-            sets_taints: object
-                .root
-                .mentions(&|text| TAINT_WORDS.iter().any(|word| text.contains(word))),
+            sets_taints: object.root.mentions(&|text| TAINTS.is_match(text)),
             sets_roles: object.root.mentions(&sets_role),
         }
     }

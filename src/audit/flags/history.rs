@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use aho_corasick::AhoCorasick;
 use compact_str::CompactString;
 use indexmap::IndexMap;
 
@@ -11,6 +10,7 @@ use super::arguments::{Arguments, CLOUD_PROVIDER, FEATURE_GATES, LEADER_MIGRATIO
 use super::fatal::{self, FatalRow, Pattern, read_minor};
 use super::program::Program;
 use super::search::Vocabulary;
+use crate::audit::object::Finder;
 use crate::rules::expect_platform;
 use crate::tree::{self, Field};
 use crate::{Faults, Minor};
@@ -25,7 +25,7 @@ pub struct History {
     /// By their names in lower case.
     pub(super) terms: IndexMap<String, Term, foldhash::fast::RandomState>,
     pub(super) vocabulary: Vocabulary,
-    pub(super) needles: OnceLock<AhoCorasick>,
+    pub(super) needles: OnceLock<Finder>,
 }
 
 /// A flag or feature gate that is worth reading.

@@ -116,7 +116,7 @@ impl Layout {
             }
         }
 
-        let mut components = Vec::new();
+        let mut components = Vec::with_capacity(self.components.len());
         for component in &self.components {
             let switch = component.only_if.as_ref().and_then(|name| settings.get(name));
             let arguments = match switch.map(|switch| switch.as_ref().map(Setting::is_on)) {

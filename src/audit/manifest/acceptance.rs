@@ -12,7 +12,12 @@ const COMMENT_SIGNS: [&str; 2] = ["#", "//"];
 /// A document for each code that a comment accepts, at the line that it accepts.
 pub(super) fn acceptances(source: &Source, bytes: &[u8]) -> Vec<Document> {
     let bytes = as_utf8(bytes);
-    if memmem::find(&bytes, MARK.as_bytes()).is_none() {
+    // The largest dumps are JSON, which has no comments.
+    let is_json = bytes
+        .trim_ascii_start()
+        .strip_prefix(b"{")
+        .is_some_and(|rest| rest.trim_ascii_start().starts_with(b"\""));
+    if is_json || memmem::find(&bytes, MARK.as_bytes()).is_none() {
         return Vec::new();
     }
     let file = Location::from(source.clone());

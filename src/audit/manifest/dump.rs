@@ -9,6 +9,7 @@ use super::encoding::as_utf8;
 use crate::audit::cluster::Rules;
 use crate::audit::object::{Location, Source};
 use crate::audit::sources::running::{self, Item, Kind};
+use crate::tree::count_lines;
 use crate::tree::objects::{self, Found, PIECE_SIZE};
 use crate::{Fault, FaultKind};
 
@@ -127,7 +128,6 @@ struct LogBlock<'a> {
 
 impl<'a> Dump<'a> {
     fn split(bytes: &'a [u8]) -> Self {
-        let count_lines = |text: &[u8]| memchr::memchr_iter(b'\n', text).count();
         let bytes = bytes.trim_ascii_end().strip_suffix(TRAILER.as_bytes()).unwrap_or(bytes);
         let comments =
             bytes.split_inclusive(|byte| *byte == b'\n').take_while(|line| is_comment(line));
@@ -137,8 +137,8 @@ impl<'a> Dump<'a> {
         let separator: &[u8] =
             if rest.trim_ascii_start().starts_with(b"{") { b"\n" } else { b"---\n" };
 
-        let mut lists = vec![b'\n'; count_lines(comments)];
-        let mut line = 1 + lists.len();
+        let mut lists = vec![b'\n'; count_lines(comments) as usize];
+        let mut line = 1 + count_lines(comments);
         let mut logs = Vec::new();
         while let Some(newline) = starts.find(rest) {
             let (before, block) = rest.split_at(newline + 1);
@@ -147,12 +147,12 @@ impl<'a> Dump<'a> {
                 after.split_at(memmem::find(after, LOG_END.as_bytes()).unwrap_or(after.len()));
             let log_lines = count_lines(text);
             line += count_lines(before) + 1;
-            logs.push(LogBlock { pod: pod_in(header), first_line: line as u32, text });
+            logs.push(LogBlock { pod: pod_in(header), first_line: line, text });
             line += log_lines;
 
             lists.extend_from_slice(before);
             lists.extend_from_slice(separator);
-            lists.resize(lists.len() + log_lines, b'\n');
+            lists.resize(lists.len() + log_lines as usize, b'\n');
             // The newline that ends this block is also the one before the next.
             rest = &after[memchr::memchr(b'\n', after).unwrap_or(after.len())..];
         }

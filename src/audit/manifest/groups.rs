@@ -2,25 +2,20 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
 use crate::audit::cluster::Rules;
-use crate::audit::object::{CoreKind, Family, KubeadmKind, finder};
+use crate::audit::object::{CoreKind, Family, Finder, KubeadmKind};
 use crate::kkp::{self, objects::KINDS, objects::LEGACY_GROUPS};
 
 /// Every group of ours has one of these in it.
-static GROUP_PARTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    finder(
-        &AhoCorasick::builder(),
-        [
-            "cluster.x-k8s.io",
-            "kubermatic.",
-            "kamaji.clastix",
-            "k0smotron.io",
-            "provisioning.cattle",
-            "kubeadm.k8s",
-        ],
-    )
+static GROUP_PARTS: LazyLock<Finder> = LazyLock::new(|| {
+    Finder::new([
+        "cluster.x-k8s.io",
+        "kubermatic.",
+        "kamaji.clastix",
+        "k0smotron.io",
+        "provisioning.cattle",
+        "kubeadm.k8s",
+    ])
 });
 
 pub(super) fn is_kkp_group(group: &str) -> bool {
@@ -85,8 +80,7 @@ fn is_api_version(text: &str) -> bool {
 
 /// The value of each `kind` in a text, with the indentation of its line.
 pub(super) fn kinds_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    static KEY: LazyLock<AhoCorasick> =
-        LazyLock::new(|| finder(&AhoCorasick::builder(), ["kind", "Kind"]));
+    static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(["kind", "Kind"]));
     KEY.find_iter(text).filter_map(|key| {
         let value = text[key.end()..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
         let value = value.trim_start_matches([' ', '"', '\'']);

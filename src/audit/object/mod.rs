@@ -20,7 +20,7 @@ pub use resource::Object;
 pub use subject::{Reported, Subject};
 
 pub(crate) use family::{CoreKind, Family, KubeadmKind};
-pub(crate) use finder::finder;
+pub(crate) use finder::Finder;
 pub(crate) use index::{Id, Index, Lookup, Nearest, Reference};
 pub(crate) use keys::{below, is_at_or_below};
 pub(crate) use labels::{Label, Labels};

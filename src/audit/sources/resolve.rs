@@ -6,6 +6,7 @@ use super::{cluster_api, kubeadm, rancher};
 use crate::audit::ccm::Install;
 use crate::audit::cluster::{Cluster, NodeChanges, Rules};
 use crate::audit::object::{CoreKind, Family, Id, Index, Object, Source, drop_twins};
+use crate::parallel;
 
 /// What some objects come to.
 #[derive(Debug, Default)]
@@ -82,16 +83,15 @@ impl Rules {
 
 /// An add-on comes too late to change the Nodes that its CCM must land on.
 fn note_node_changes(clusters: &mut [Cluster], index: &Index) {
-    let mut by_object = vec![None; index.objects.len()];
+    let is_addon = |object: &Object| {
+        object.core_kind().is_some_and(CoreKind::is_addon)
+            || object.kind == "ConfigMap" && !kubeadm::is_config_map(object)
+    };
+    let by_object = parallel::map(&index.objects, clusters.len() > parallel::MANY, |object| {
+        if is_addon(object) { NodeChanges::default() } else { NodeChanges::in_object(object) }
+    });
     for cluster in clusters {
-        let is_addon = |object: &Object| {
-            object.core_kind().is_some_and(CoreKind::is_addon)
-                || object.kind == "ConfigMap" && !kubeadm::is_config_map(object)
-        };
-        let parts = cluster.parts.iter().filter(|&&id| !is_addon(index.objects[id]));
-        let changes = parts.map(|&id| {
-            *by_object[id].get_or_insert_with(|| NodeChanges::in_object(index.objects[id]))
-        });
+        let changes = cluster.parts.iter().map(|&id| by_object[id]);
         cluster.node_changes = changes.fold(NodeChanges::default(), NodeChanges::and);
     }
 }

@@ -1,15 +1,13 @@
 //! Which files are searched, and for which words.
 
-use aho_corasick::{AhoCorasick, MatchKind};
-
 use super::super::arguments::{FEATURE_GATES, LEADER_MIGRATION, PROVIDER_ID};
 use super::super::history::History;
 use super::vocabulary::{Vocabulary, has_any};
-use crate::audit::object::finder;
+use crate::audit::object::Finder;
 
 impl History {
     /// Finds all that the search looks for.
-    pub(super) fn needles(&self) -> &AhoCorasick {
+    pub(super) fn needles(&self) -> &Finder {
         self.needles.get_or_init(|| {
             let mut words =
                 vec![self.vocabulary.rke2_name.as_str(), &self.vocabulary.kubespray_variable];
@@ -20,7 +18,7 @@ impl History {
                     words.push(&term.name);
                 }
             }
-            finder(AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest), words)
+            Finder::new(words)
         })
     }
 

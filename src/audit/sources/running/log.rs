@@ -2,6 +2,7 @@
 
 use crate::audit::ccm::Catalog;
 use crate::audit::object::Location;
+use crate::tree::count_lines;
 
 /// Only so many bytes at the end of a log are read.
 pub(crate) const LOG_TAIL: usize = 256 * 1024;
@@ -19,7 +20,7 @@ impl Log {
     /// `start` is where the log starts. Without a line there, its lines are not counted.
     pub fn read(pod: Option<&str>, bytes: &[u8], start: &Location, catalog: &Catalog) -> Self {
         let (head, tail) = bytes.split_at(bytes.len().saturating_sub(LOG_TAIL));
-        let first_line = start.line.map(|line| line + memchr::memchr_iter(b'\n', head).count());
+        let first_line = start.line.map(|line| line + count_lines(head) as usize);
         let place = |index: usize| Location {
             line: first_line.map(|first| first + index),
             ..start.clone()
