@@ -1,9 +1,11 @@
 //! The manual says what the product does.
 
-use ccm_gates::{Table, cluster_api, kkp};
-use serde_json::Value;
+use std::collections::BTreeSet;
 
-use crate::support::{read, run};
+use ccm_gates::{Table, cluster_api, kkp};
+use serde_json::json;
+
+use crate::support::{read, run, run_on};
 
 #[test]
 fn the_findings_page_lists_each_table() {
@@ -20,31 +22,52 @@ fn the_findings_page_lists_each_table() {
     }
 }
 
+/// The names that an error offers in place of an unknown fact, and of an unknown placeholder.
+fn declared_names(platform: &str, about: &str) -> BTreeSet<String> {
+    let case = json!({ "when": { "nothing": true }, "message": "{nothing}" });
+    let finding = json!({ "severity": "note", "about": about, "summary": "s", "cases": [case] });
+    let table = json!({ "format": "ccm-gates/v1", "platform": platform, "extends": "built-in", "findings": { "ours": finding } });
+    let errors = run_on("rules lint -", table.to_string()).stderr;
+    let offered =
+        |error: &str| -> Vec<String> {
+            let names =
+                error.split_once("known: ").into_iter().flat_map(|(_, names)| names.split(", "));
+            names
+                .map(|name| {
+                    if error.contains("placeholder") { format!("{{{name}}}") } else { name.into() }
+                })
+                .collect()
+        };
+    errors.lines().flat_map(offered).collect()
+}
+
 #[test]
-fn the_rules_page_lists_every_fact_and_placeholder_of_the_built_in_tables() {
-    let page = read("docs/rules.md");
-    for table in [kkp::Rules::BUILT_IN, cluster_api::Rules::BUILT_IN] {
-        let table: Value = serde_saphyr::from_str(table).unwrap();
-        let gates = table["gates"].as_object().unwrap();
-        let cases =
-            table["findings"].as_object().unwrap().values().map(|finding| &finding["cases"]);
-        for rule in gates.values().chain(cases).flat_map(|rules| rules.as_array().unwrap()) {
-            let facts =
-                rule["when"].as_object().into_iter().flatten().map(|(fact, _)| format!("`{fact}`"));
-            let texts =
-                [&rule["message"], &rule["remedy"]].map(|text| text.as_str().unwrap_or_default());
-            let names = texts
-                .iter()
-                .flat_map(|text| text.split('{').skip(1))
-                .filter_map(|rest| rest.split_once('}'));
-            let placeholders = names
-                .filter(|(name, _)| !name.contains(' '))
-                .map(|(name, _)| format!("`{{{name}}}`"));
-            facts
-                .chain(placeholders)
-                .for_each(|name| assert!(page.contains(&name), "the page lacks {name}"));
+fn the_facts_page_lists_just_what_each_subject_declares() {
+    let page = read("docs/facts.md");
+    let words = |text: &str| -> BTreeSet<String> {
+        text.split('`').skip(1).step_by(2).map(String::from).collect()
+    };
+    let rows = |section: &str| -> BTreeSet<String> {
+        section
+            .lines()
+            .filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0.into()))
+            .collect()
+    };
+    for part in page.split("\n## `platform: ").skip(1) {
+        let platform = part.split_once('`').unwrap().0;
+        let sections: Vec<_> = part.split("\n### ").skip(1).collect();
+        let gates = words(sections[0].lines().nth(2).unwrap());
+        for section in sections.iter().filter(|section| section.starts_with('`')) {
+            let about = section.split('`').nth(1).unwrap();
+            let mut listed = rows(section);
+            if section.contains("The gates and their facts") {
+                listed.extend(rows(sections[0]).into_iter().chain(gates.clone()));
+            }
+            assert_eq!(listed, declared_names(platform, about), "{platform}: {about}");
         }
     }
+    let example = page.split_once("```yaml").unwrap().1.split_once("```").unwrap().0;
+    assert_eq!(run_on("rules lint -", example).status, 0);
 }
 
 #[test]
