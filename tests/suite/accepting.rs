@@ -18,6 +18,7 @@ fn a_comment_accepts_its_own_line_or_the_next() {
     for (script, left) in [
         (format!("{line} {COMMENT} loose-setting\n{line}"), 1),
         (format!("  {COMMENT} loose-setting until the move\r\n{line}\r\n{line}"), 1),
+        (format!("#!/bin/sh\r{COMMENT} loose-setting\r{line}\r{line}"), 1),
         (format!("{line} // ccm-check: ignore may-not-start, loose-setting\n{line}"), 1),
         (format!("{line} {COMMENT} may-not-start\n{line}"), 2),
         (format!("{COMMENT} loose-setting\n\n{line}\n{line}"), 2),

@@ -190,6 +190,14 @@ fn a_catalog_can_add_a_cause() {
 }
 
 #[test]
+fn a_log_is_known_by_its_extension_in_any_case() {
+    let objects = json!([stuck_node(0), crashing_pod()]).to_string();
+    let folder =
+        Scratch::with([("all.json", &*objects), ("CCM.LOG", "dial tcp: lookup cloud: timeout")]);
+    assert_eq!(folder.run("doctor all.json CCM.LOG -o json").column("findings", "cause")[0], "dns");
+}
+
+#[test]
 fn an_archive_is_to_be_unpacked() {
     let folder = Scratch::with([("bundle.tar.gz", b"\x1f\x8b\x08\0")]);
     folder.run("doctor bundle.tar.gz").assert_error("unpack it");

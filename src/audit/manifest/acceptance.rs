@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::document::{Content, Document};
-use super::encoding::as_utf8;
+use super::encoding::{as_utf8, with_newlines};
 use crate::audit::object::{Location, Source};
 
 const MARK: &str = "ccm-check:";
@@ -22,7 +22,7 @@ pub(super) fn acceptances(source: &Source, bytes: &[u8]) -> Vec<Document> {
     }
     let file = Location::from(source.clone());
     let mut documents = Vec::new();
-    for (number, line) in (1..).zip(String::from_utf8_lossy(&bytes).lines()) {
+    for (number, line) in (1..).zip(with_newlines(String::from_utf8_lossy(&bytes)).lines()) {
         let Some((content, codes)) = split_at_comment(line) else { continue };
         let location = file.at(if content.trim().is_empty() { number + 1 } else { number });
         let accepted = |code: &str| Document {

@@ -41,7 +41,7 @@ pub fn is_cluster_dump(start: &[u8]) -> bool {
 
 pub(super) fn read_named(source: Source, bytes: &[u8], rules: &Rules) -> Vec<Document> {
     let is_tar = bytes.get(257..262) == Some(b"ustar");
-    let is_log = source.file().is_some_and(|path| path.ends_with(".log"));
+    let is_log = source.file().is_some_and(|path| path.to_ascii_lowercase().ends_with(".log"));
     if is_tar || ARCHIVES.iter().any(|magic| bytes.starts_with(magic)) {
         vec![Document::unreadable(
             source,

@@ -1,4 +1,4 @@
-//! Bytes that are searched before they are decoded.
+//! Bytes and texts, made ready to be searched.
 
 use std::borrow::Cow;
 
@@ -8,4 +8,9 @@ pub(super) fn as_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
         Some(_) => encoding_rs::UTF_8.decode(bytes).0.into_owned().into_bytes().into(),
         None => bytes.into(),
     }
+}
+
+/// A text whose lines all end in a bare carriage return would be searched as one line.
+pub(super) fn with_newlines(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::content;
 use super::document::{Content, Document, Text};
+use super::encoding::with_newlines;
 use super::groups::{groups_named_in, may_name_our_group, names_our_kind};
 use crate::FaultKind;
 use crate::audit::object::{Family, Location, Source};
@@ -147,7 +148,10 @@ fn text_of(
     if options.cluster_api_rules().knowledge().is_named_in(&text) {
         let start =
             |object: &Document| Some((object.location.line? as u32, object.content.is_kkps()));
-        kept = Text { text: text.into(), objects: objects.iter().filter_map(start).collect() };
+        kept = Text {
+            text: with_newlines(text).into(),
+            objects: objects.iter().filter_map(start).collect(),
+        };
     }
     Some(Document::new(source.clone(), Content::Text(kept.into())))
 }
