@@ -292,30 +292,32 @@ fn a_distribution_that_is_declared_as_kubeadms_is_never_a_false_yes() {
 }
 
 #[test]
-fn the_five_tables_of_the_second_release_load_and_lint_clean() {
-    let files = ["kkp", "kkp-releases", "cluster-api", "kubernetes", "ccm"]
-        .map(|name| format!("tests/data/released/0.2.0/{name}.yaml"));
-    let lint = run(&format!("rules lint {}", files.join(" ")));
-    assert_eq!(lint.status, 0, "{lint}");
+fn the_five_tables_of_each_release_load_and_lint_clean() {
+    for release in ["0.2.0", "0.3.0"] {
+        let files = ["kkp", "kkp-releases", "cluster-api", "kubernetes", "ccm"]
+            .map(|name| format!("tests/data/released/{release}/{name}.yaml"));
+        let lint = run(&format!("rules lint {}", files.join(" ")));
+        assert_eq!(lint.status, 0, "{lint}");
 
-    let rules = files.join(" --rules ");
-    for call in [
-        "check examples/fleet.yaml",
-        "check examples/cluster-api.yaml --target-version 1.33",
-        "doctor examples/running/stuck-nodes.yaml",
-    ] {
-        let with_old = run(&format!("{call} -o json --rules {rules}"));
-        assert_eq!(with_old.codes(), run(&format!("{call} -o json")).codes(), "{call}");
+        let rules = files.join(" --rules ");
+        for call in [
+            "check examples/fleet.yaml",
+            "check examples/cluster-api.yaml --target-version 1.33",
+            "doctor examples/running/stuck-nodes.yaml",
+        ] {
+            let with_old = run(&format!("{call} -o json --rules {rules}"));
+            assert_eq!(with_old.codes(), run(&format!("{call} -o json")).codes(), "{call}");
+        }
     }
-}
 
-#[test]
-fn a_reworded_rule_keeps_its_place() {
-    let table = "format: ccm-gates/v1\nplatform: kkp\nextends: built-in\ngates:
+    #[test]
+    fn a_reworded_rule_keeps_its_place() {
+        let table = "format: ccm-gates/v1\nplatform: kkp\nextends: built-in\ngates:
       external-ccm:
         - { id: supported, providers: [hetzner], when: { supported: true }, answer: true, reason: ours }";
-    let query = "query external-ccm --rules - --provider hetzner --version 1.30.5";
-    assert!(run_on(query, table).stdout.contains("(rule hetzner-needs-network)"));
-    let with_network = run_on(&format!("{query} --cluster-network"), table);
-    assert!(with_network.stdout.starts_with("yes\nours (rule supported)"), "{with_network}");
+        let query = "query external-ccm --rules - --provider hetzner --version 1.30.5";
+        assert!(run_on(query, table).stdout.contains("(rule hetzner-needs-network)"));
+        let with_network = run_on(&format!("{query} --cluster-network"), table);
+        assert!(with_network.stdout.starts_with("yes\nours (rule supported)"), "{with_network}");
+    }
 }
