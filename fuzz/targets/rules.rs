@@ -12,14 +12,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     for &provider in Provider::ALL {
         let mut question = Question::new(provider);
-        (question.version, question.auth_url) =
-            ("1.30.5".parse().ok(), Some("https://keystone".into()));
-        (question.cluster_network, question.datacenter_network) = (Some(false), Some(true));
+        question.version = "1.30.5".parse().ok();
+        question.auth_url = Some("https://keystone".into());
+        question.cluster_network = Some(false);
+        question.datacenter_network = Some(true);
         for &gate in Gate::ALL {
             assert!(
                 engine.decide(gate, &question).reason().is_some_and(|reason| !reason.is_empty())
             );
         }
     }
+    let _ = engine.rules().table().prove();
     assert_eq!(engine.diff(&engine).unwrap_or_default(), []);
 });
