@@ -106,7 +106,8 @@ impl Node {
                         self.entry(key).merge(node);
                     }
                 }
-                (self.line, self.origin) = (patch.line, patch.origin);
+                self.line = patch.line;
+                self.origin = patch.origin;
             }
             // A variable may stand for a map, whose other keys stay unknown.
             (Value::Variable(_) | Value::Unknown(_), Value::Map(_) | Value::List(_)) => {}

@@ -73,7 +73,8 @@ pub(super) fn documents(text: &str) -> Vec<Span<'_>> {
         in_directives = !in_directives && content.is_some_and(|line| line.starts_with('%'));
         if !in_directives {
             spans.push(Span { text, first_line });
-            (start, first_line) = (cut, first_line + count_lines(text));
+            start = cut;
+            first_line += count_lines(text);
         }
     }
     spans.push(Span { text: &text[start..], first_line });

@@ -120,7 +120,8 @@ fn terms(text: &str, after_or: bool, before_or: bool) -> Result<Vec<Comparison>,
         touches_or = false;
         rest = rest.trim_ascii_start();
         if let Some(after_comma) = rest.strip_prefix(',') {
-            (rest, range_allowed) = (after_comma.trim_ascii_start(), true);
+            rest = after_comma.trim_ascii_start();
+            range_allowed = true;
         } else if rest.is_empty() {
             break;
         }

@@ -309,15 +309,15 @@ fn the_five_tables_of_each_release_load_and_lint_clean() {
             assert_eq!(with_old.codes(), run(&format!("{call} -o json")).codes(), "{call}");
         }
     }
+}
 
-    #[test]
-    fn a_reworded_rule_keeps_its_place() {
-        let table = "format: ccm-gates/v1\nplatform: kkp\nextends: built-in\ngates:
+#[test]
+fn a_reworded_rule_keeps_its_place() {
+    let table = "format: ccm-gates/v1\nplatform: kkp\nextends: built-in\ngates:
       external-ccm:
         - { id: supported, providers: [hetzner], when: { supported: true }, answer: true, reason: ours }";
-        let query = "query external-ccm --rules - --provider hetzner --version 1.30.5";
-        assert!(run_on(query, table).stdout.contains("(rule hetzner-needs-network)"));
-        let with_network = run_on(&format!("{query} --cluster-network"), table);
-        assert!(with_network.stdout.starts_with("yes\nours (rule supported)"), "{with_network}");
-    }
+    let query = "query external-ccm --rules - --provider hetzner --version 1.30.5";
+    assert!(run_on(query, table).stdout.contains("(rule hetzner-needs-network)"));
+    let with_network = run_on(&format!("{query} --cluster-network"), table);
+    assert!(with_network.stdout.starts_with("yes\nours (rule supported)"), "{with_network}");
 }

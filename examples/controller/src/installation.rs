@@ -61,7 +61,8 @@ impl Installation {
             Ok(engine) => self.engine = Some(engine),
             Err(error) => warn!("keeping the last good configuration, if any: {error:#}"),
         }
-        (self.seeds, self.templates) = (read_all(seeds), read_all(templates));
+        self.seeds = read_all(seeds);
+        self.templates = read_all(templates);
     }
 }
 
