@@ -122,7 +122,11 @@ impl Servers {
 
     /// With our own programs first on the PATH, and no kubeconfig but ours.
     fn shell(&self, script: &str) -> Command {
-        let built = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
+        let test = std::env::current_exe().unwrap();
+        let built = test
+            .ancestors()
+            .find(|folder| folder.join("ccm-check").is_file())
+            .expect("run `cargo build` first");
         let path = format!("{0}:{0}/examples:{1}", built.display(), std::env::var("PATH").unwrap());
         let mut command = Command::new("sh");
         command.args(["-ec", script]).current_dir(&self.folder).env_clear().env("PATH", path);
