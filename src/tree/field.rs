@@ -170,15 +170,17 @@ impl<'a> Field<'a> {
     /// The items of a list, or else the node itself.
     pub fn one_or_many(self) -> impl Iterator<Item = Self> + use<'a> {
         let is_list = matches!(self.node.value, Value::List(_));
-        let items = self.node.items().iter().enumerate().map(move |(at, node)| self.step(at, node));
-        items.chain((!is_list).then_some(self))
+        self.each_item().chain((!is_list).then_some(self))
+    }
+
+    /// Nothing, unless it is a list.
+    fn each_item(self) -> impl Iterator<Item = Self> + use<'a> {
+        self.node.items().iter().enumerate().map(move |(at, node)| self.step(at, node))
     }
 
     pub fn items(self) -> Result<impl Iterator<Item = Self> + use<'a>, Fault> {
         match self.node.value {
-            Value::List(_) | Value::Null => {
-                Ok(self.node.items().iter().enumerate().map(move |(at, node)| self.step(at, node)))
-            }
+            Value::List(_) | Value::Null => Ok(self.each_item()),
             _ => Err(self.mistyped("a list", "")),
         }
     }

@@ -22,10 +22,12 @@ impl Span<'_> {
     }
 }
 
-/// Counted in runs that a byte can hold the sum of, which compiles to vector instructions.
+/// Adding up bytes compiles to vector instructions, so the text is counted in short runs.
 pub(crate) fn count_lines(text: impl AsRef<[u8]>) -> u32 {
+    /// The largest multiple of 32 whose count fits in a byte.
+    const RUN: usize = 224;
     let in_run = |run: &[u8]| run.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
-    text.as_ref().chunks(224).map(|run| u32::from(in_run(run))).sum()
+    text.as_ref().chunks(RUN).map(|run| u32::from(in_run(run))).sum()
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark.

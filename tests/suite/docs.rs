@@ -28,17 +28,14 @@ fn declared_names(platform: &str, about: &str) -> BTreeSet<String> {
     let finding = json!({ "severity": "note", "about": about, "summary": "s", "cases": [case] });
     let table = json!({ "format": "ccm-gates/v1", "platform": platform, "extends": "built-in", "findings": { "ours": finding } });
     let errors = run_on("rules lint -", table.to_string()).stderr;
-    let offered =
-        |error: &str| -> Vec<String> {
-            let names =
-                error.split_once("known: ").into_iter().flat_map(|(_, names)| names.split(", "));
-            names
-                .map(|name| {
-                    if error.contains("placeholder") { format!("{{{name}}}") } else { name.into() }
-                })
-                .collect()
-        };
-    errors.lines().flat_map(offered).collect()
+    let mut declared = BTreeSet::new();
+    for (problem, names) in errors.lines().filter_map(|error| error.split_once("known: ")) {
+        let is_placeholder = problem.contains("placeholder");
+        for name in names.split(", ") {
+            declared.insert(if is_placeholder { format!("{{{name}}}") } else { name.into() });
+        }
+    }
+    declared
 }
 
 #[test]

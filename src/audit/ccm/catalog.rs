@@ -65,7 +65,7 @@ impl Catalog {
     }
 
     /// Whether a text has the name of any CCM's image, chart, program or repository.
-    pub(crate) fn is_named_in(&self, text: &[u8]) -> bool {
+    pub(crate) fn is_named_in(&self, text: &str) -> bool {
         let names = || {
             self.ccms
                 .iter()

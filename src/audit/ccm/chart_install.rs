@@ -118,7 +118,7 @@ impl Catalog {
         let kind = document.child("kind").and_then(Node::text).unwrap_or_default();
         self.kinds_with_values().any(|own| own == kind)
             || super::overlay::may_be_overlay(document)
-            || document.mentions(&|text| self.is_named_in(text.as_bytes()))
+            || document.mentions(&|text| self.is_named_in(text))
     }
 
     /// The same of a file, before it is parsed.
@@ -126,7 +126,7 @@ impl Catalog {
         /// Patches and values are short, where definitions that name the same fields are long.
         const LONGEST_FRAGMENT: usize = 16 * 1024;
         let may_give_values = || self.kinds_with_values().any(|kind| text.contains(kind));
-        self.is_named_in(text.as_bytes())
+        self.is_named_in(text)
             || text.len() <= LONGEST_FRAGMENT
                 && (may_give_values() || super::overlay::may_hold_overlay(text))
     }

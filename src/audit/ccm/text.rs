@@ -10,7 +10,7 @@ use crate::audit::object::Location;
 impl Install {
     /// `text` is that of the `file`, without comments.
     pub fn in_text(text: &str, file: &Location, catalog: &Catalog) -> Vec<Self> {
-        let is_named = |text: &str| catalog.is_named_in(text.as_bytes());
+        let is_named = |text: &str| catalog.is_named_in(text);
         let mut installs = Vec::new();
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| is_named(line)) {
             let words = line.split(|c: char| c.is_whitespace() || "\"'`,;=()[]<>|\\".contains(c));

@@ -30,7 +30,7 @@ impl Install {
         }
         let spec = pod_spec(object)?;
         spec.items_at("containers").ok()?.into_iter().find_map(|container| {
-            let is_named = container.node().mentions(&|text| catalog.is_named_in(text.as_bytes()));
+            let is_named = container.node().mentions(&|text| catalog.is_named_in(text));
             let written = container.written_at("image").ok().filter(|_| is_named)?;
             let image = Image::new(written);
             let words = command_line(container);
@@ -62,7 +62,7 @@ impl Install {
         location: &Location,
         catalog: &Catalog,
     ) -> Vec<Self> {
-        if !catalog.is_named_in(text.as_bytes()) {
+        if !catalog.is_named_in(text) {
             return Vec::new();
         }
         let objects =

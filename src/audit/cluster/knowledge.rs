@@ -42,7 +42,7 @@ impl Knowledge<'_> {
     }
 
     pub fn is_named_in(self, text: &str) -> bool {
-        self.history.is_named_in(text.as_bytes()) || self.catalog.is_named_in(text.as_bytes())
+        self.history.is_named_in(text) || self.catalog.is_named_in(text)
     }
 
     /// Searches all of the object but its metadata, its status, and what `is_read` by its keys.

@@ -18,10 +18,8 @@ impl NodeChanges {
     pub fn in_object(object: &Object) -> Self {
         static TAINTS: LazyLock<Finder> = LazyLock::new(|| Finder::new(TAINT_WORDS));
         static ROLES: LazyLock<Finder> = LazyLock::new(|| Finder::new(CONTROL_PLANE_ROLES));
-        let sets_role = |text: &str| {
-            ROLES.is_match(text)
-                && ROLES.find_iter(text).any(|role| text[role.end()..].starts_with('='))
-        };
+        let sets_role =
+            |text: &str| ROLES.find_iter(text).any(|role| text[role.end()..].starts_with('='));
         Self {
             sets_taints: object.root.mentions(&|text| TAINTS.is_match(text)),
             sets_roles: object.root.mentions(&sets_role),

@@ -137,8 +137,9 @@ impl<'a> Dump<'a> {
         let separator: &[u8] =
             if rest.trim_ascii_start().starts_with(b"{") { b"\n" } else { b"---\n" };
 
-        let mut lists = vec![b'\n'; count_lines(comments) as usize];
-        let mut line = 1 + count_lines(comments);
+        let comment_lines = count_lines(comments);
+        let mut lists = vec![b'\n'; comment_lines as usize];
+        let mut line = 1 + comment_lines;
         let mut logs = Vec::new();
         while let Some(newline) = starts.find(rest) {
             let (before, block) = rest.split_at(newline + 1);

@@ -78,24 +78,21 @@ fn is_api_version(text: &str) -> bool {
     matches!(text.as_bytes(), [b'v', b'0'..=b'9', ..] | [b'{' | b'$' | b'%', ..] | []) && !is_label
 }
 
-/// The value of each `kind` in a text, with the indentation of its line.
-pub(super) fn kinds_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
+/// The value of each `kind` in a text.
+fn kinds_in(text: &str) -> impl Iterator<Item = &str> {
     static KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new(["kind", "Kind"]));
     KEY.find_iter(text).filter_map(|key| {
         let value = text[key.end()..].trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?;
-        let value = value.trim_start_matches([' ', '"', '\'']);
-        let before = &text[..key.start()];
-        let indentation = before.len() - before.trim_end_matches([' ', '"', '-']).len();
-        Some((
-            indentation,
-            &value[..value.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(value.len())],
-        ))
+        value
+            .trim_start_matches([' ', '"', '\''])
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .next()
     })
 }
 
 /// Whether the text has a `kind` that is, or is meant to be, one that describes clusters.
 pub(super) fn names_our_kind(text: &str, rules: &Rules) -> bool {
-    kinds_in(text).any(|(_, kind)| {
+    kinds_in(text).any(|kind| {
         is_our_kind(kind, rules) || KINDS.iter().any(|known| known.eq_ignore_ascii_case(kind))
     })
 }

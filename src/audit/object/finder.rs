@@ -2,7 +2,8 @@
 
 use aho_corasick::{AhoCorasick, Match, MatchKind, Span, packed};
 
-/// Left to choose, an automaton looks for bytes that it takes to be rare, which in YAML they are not.
+/// The vectorized searcher is asked for by name. `AhoCorasick` would skip ahead to bytes that it
+/// expects to be rare, and those are common in YAML.
 #[derive(Debug)]
 pub(crate) enum Finder {
     Vectorized(packed::Searcher),

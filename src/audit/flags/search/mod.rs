@@ -63,14 +63,14 @@ pub(crate) fn without_comments(text: &str) -> String {
 
 impl History {
     /// Whether the text has the name of a setting at all. It takes a fraction of a search.
-    pub(crate) fn is_named_in(&self, text: &[u8]) -> bool {
+    pub(crate) fn is_named_in(&self, text: &str) -> bool {
         self.needles().is_match(text)
     }
 
     /// Every setting in a text that has no comments, but those of other programs.
     pub(crate) fn search(&self, text: &str, file_name: &str) -> Vec<Mention<'_>> {
         let is_diff = text.starts_with("@@ -") || text.contains("\n@@ -");
-        if is_diff || !self.is_named_in(text.as_bytes()) {
+        if is_diff || !self.is_named_in(text) {
             return Vec::new();
         }
         let lines = Lines::new(self, text);

@@ -81,7 +81,7 @@ impl CcmStatus {
         if ["Succeeded", "Failed"].contains(&status.text_at("phase")) {
             return None;
         } else if !(is_in_system && containers.items().iter().any(is_stub)) {
-            let is_named = containers.mentions(&|text| catalog.is_named_in(text.as_bytes()));
+            let is_named = containers.mentions(&|text| catalog.is_named_in(text));
             let object = is_named.then(|| Object {
                 kind: kind.name().into(),
                 ..Object::of_any(root, location.clone())
